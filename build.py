@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""Sets up what a checkout needs, then hands over to the package.
+
+python build.py                 write the site to dist/
+python build.py serve [--port]  build it, and serve it on this machine
+python build.py test [ARGS]     run the tests; ARGS go to pytest
+python build.py lint            run the linters and type checkers
+python build.py bench [NAMES]   measure the lab beside its peers
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+
+
+def run(*command: str | Path) -> None:
+    search = os.pathsep.join([str(BIN), str(ROOT / "node_modules" / ".bin"), os.environ["PATH"]])
+    program = shutil.which(command[0], path=search)
+    if program is None:
+        sys.exit(f"{command[0]} was not found. The lab needs Python 3.11+ and Node 20+.")
+    if status := subprocess.call([program, *command[1:]], cwd=ROOT):
+        sys.exit(status)
+
+
+def run_if_changed(source: str, stamp: Path, *command: str) -> None:
+    digest = hashlib.sha256(bytes(ROOT) + (ROOT / source).read_bytes()).hexdigest()
+    if not stamp.exists() or stamp.read_text() != digest:
+        print(f"Installing from {source}", flush=True)
+        run(*command)
+        stamp.write_text(digest)
+
+
+def set_up(extras: str = "") -> None:
+    if not shutil.which("pip", path=BIN):
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    install = ("python", "-m", "pip", "install", "--quiet", "--editable", f".{extras}")
+    run_if_changed("pyproject.toml", VENV / f"installed{extras}", *install)
+    npm = ("npm", "ci", "--ignore-scripts", "--loglevel=error")
+    run_if_changed("package-lock.json", ROOT / "node_modules" / ".installed", *npm)
+
+
+def compile_assets(extras: str = "") -> None:
+    set_up(extras)
+    run("python", "-m", "graph_lab.tools.assets")
+
+
+def ensure_chromium() -> None:
+    if not any(map(shutil.which, ("chromium", "chromium-browser"))):
+        run("playwright", "install", "chromium")
+
+
+def main(command: str = "build", *arguments: str) -> None:
+    if command == "build":
+        compile_assets()
+        run("graph-lab", "build", "--out", "dist", *arguments)
+    elif command == "serve":
+        main("build")
+        run("graph-lab", "serve", "dist", *arguments)
+    elif command == "test":
+        compile_assets("[test]")
+        ensure_chromium()
+        run("pytest", *arguments)
+    elif command == "lint":
+        set_up("[test]")
+        for check in ("ruff check", "ruff format --check", "mypy", "lint-imports", "biome ci", "tsc"):
+            run(*check.split())
+    elif command == "bench":
+        compile_assets("[test,bench]")
+        ensure_chromium()
+        run("python", "-m", "tests.bench", *arguments)
+    else:
+        print(__doc__)
+        sys.exit(0 if command in ("-h", "--help") else 2)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036 (this script may meet any Python)
+        sys.exit("The lab needs Python 3.11 or newer.")
+    try:
+        main(*sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)

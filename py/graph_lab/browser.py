@@ -1,0 +1,34 @@
+"""The worker's first import: makes a trimmed Python behave like a whole one."""
+
+import importlib
+import sys
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+
+# The build keeps the modules that importing the lab imports, and these, which load in ordinary use.
+IMPORTED_LATE = (
+    "difflib",
+    "encodings.cp437",
+    "numpy.random",
+    "zipfile",
+)
+
+
+class _RestOfLibrary:
+    """Comes last among the import system's finders, so it hears only of modules not yet here."""
+
+    def __init__(self, modules: set[str], fetch: Callable[[], None]) -> None:
+        self.modules, self.fetch = modules, fetch
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if name not in self.modules:
+            return None
+        self.fetch()
+        self.modules = set()
+        importlib.invalidate_caches()
+        return PathFinder.find_spec(name, path)
+
+
+def fetch_on_demand(modules: str, fetch: Callable[[], None]) -> None:
+    """Call `fetch` the first time that one of the space-separated `modules` is imported."""
+    sys.meta_path.append(_RestOfLibrary(set(modules.split()), fetch))

@@ -1,0 +1,13 @@
+"""Failures that are the reader's to fix, so they show as one sentence and never as a traceback."""
+
+
+class LabError(Exception):
+    """The message names the cause and, where there is one, the fix."""
+
+
+class MissingDataError(LabError):
+    """A data file is not here yet. The page and the command line each fetch it, then try again."""
+
+    def __init__(self, file: str, message: str) -> None:
+        super().__init__(message)
+        self.file = file

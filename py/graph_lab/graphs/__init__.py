@@ -1,0 +1,1 @@
+"""Graphs, and networks that pass messages along their edges."""

@@ -1,0 +1,54 @@
+"""Message passing with no weights to learn: each node combines its neighbours' values."""
+
+import numpy as np
+
+from ..nn import Array, Pattern, Sparse, Tensor
+
+
+def message_weights(links: Pattern, aggregation: str) -> Sparse:
+    """Â: how much of sender j reaches receiver i. Degrees count self-loops, if `links` has any."""
+    degree = links.row_lengths
+    if aggregation == "mean":
+        return Sparse(links, 1 / degree[links.rows])
+    if aggregation == "symmetric":
+        return Sparse(links, 1 / np.sqrt(degree[links.rows] * 1.0 * degree[links.columns]))
+    return Sparse(links, np.ones(len(links.rows)))
+
+
+def propagate(links: Pattern, aggregation: str, values: Array, layers: int) -> Array:
+    """values [node, channel] after 0, 1, … `layers` layers. A node that hears nothing gets 0."""
+    weights = message_weights(links, aggregation)
+    history = [values]
+    for _ in range(layers):
+        if aggregation == "max":
+            values = np.where(links.row_lengths[:, None], links.row_max(values[links.columns]), 0)
+        else:
+            values = (weights @ Tensor(values)).data
+        history.append(values)
+    return np.stack(history)
+
+
+def distinctness(vectors: Array) -> float:
+    """The mean cosine distance between two nodes: 1 if they share nothing, 0 if all are alike."""
+    lengths = np.sqrt((vectors * vectors).sum(1))
+    unit = vectors[lengths > 0] / lengths[lengths > 0, None]
+    count, total = len(unit), unit.sum(0)
+    if count < 2:
+        return 0.0
+    return max(0.0, 1 - float(total @ total - count) / (count * (count - 1)))
+
+
+def label_propagation(
+    links: Pattern, known: Array, labels: Array, classes: int, steps: int = 50, keep: float = 0.9
+) -> Array:
+    """Spread the `known` nodes' labels, with no features: F ← keep · ÂF + (1 − keep) · Y.
+
+    This is the method of Zhou et al. 2004. It returns scores [node, class].
+    """
+    weights = message_weights(links, "symmetric")
+    seeds = np.zeros((links.shape[0], classes))
+    seeds[known, labels] = 1
+    scores = seeds
+    for _ in range(steps):
+        scores = keep * (weights @ Tensor(scores)).data + (1 - keep) * seeds
+    return scores

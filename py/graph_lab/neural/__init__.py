@@ -1,0 +1,1 @@
+"""Plain neural networks on points in the plane."""

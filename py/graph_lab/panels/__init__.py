@@ -1,0 +1,17 @@
+"""The panels. Each module here declares one, as `PANEL`; `kit` is what they are built from."""
+
+from importlib import import_module
+
+from .kit.panel import Panel
+
+
+def load(name: str) -> type[Panel]:
+    """The panel called `name`. Only its own module is imported, which keeps the start quick."""
+    panel: type[Panel] = import_module(f"{__name__}.{name.replace('-', '_')}").PANEL
+    return panel
+
+
+def names() -> list[str]:
+    from pkgutil import iter_modules
+
+    return [found.name.replace("_", "-") for found in iter_modules(__path__) if not found.ispkg]

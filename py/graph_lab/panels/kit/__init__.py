@@ -1,0 +1,1 @@
+"""What every panel shares: parameters, the life of a run, and the way to the page."""

@@ -1,0 +1,156 @@
+"""Runs one panel for a page: takes its commands, works in short slices, and reports back."""
+
+import json
+from collections.abc import Mapping, Sequence
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from ...errors import LabError, MissingDataError
+from .. import load
+from .panel import Frame, Panel, Work
+from .wire import encode
+
+_SLOWDOWN = {"watch": 1, "slow": 6, "max": 0}
+
+
+def picture(panel: Panel, with_scene: bool = True) -> Frame:
+    """All that the page needs to show a panel as it is now."""
+    return {
+        **({"scene": panel.scene()} if with_scene else {}),
+        "frame": panel.frame(),
+        "settings": panel.settings.values(),
+        "metrics": panel.metrics(),
+        "summary": panel.summary(),
+    }
+
+
+class Host:
+    def __init__(self, name: str) -> None:
+        self.kind = load(name)
+        self.settings = self.kind.declared({})
+        self.panel: Panel | None = None
+        self.state = "ready"
+        self.notes: list[str] = []
+        self.error = ""
+        self.wanted_file = ""  # the worker fetches it, then repeats the command
+        self._work: Work | None = None
+        self._due = 0.0
+        self._sent: Panel | None = None
+        # The page opens on the build's finished run, and keeps it until the reader does something.
+        self._showing_first_figure = False
+
+    def handle(self, message: str) -> None:
+        """Carry out a command: JSON with the name of a method below and its arguments."""
+        command, *arguments = json.loads(message)
+        self.wanted_file = ""
+        try:
+            with np.errstate(all="ignore"):
+                getattr(self, command)(*arguments)
+        except LabError as error:
+            self._fail(error)
+
+    def open(self, texts: Mapping[str, str], has_first_figure: bool) -> None:
+        self.settings = self.kind.declared(texts)
+        self.notes = [f"{problem} The default is used." for problem in self.settings.problems.values()]
+        self._showing_first_figure = has_first_figure and not self.settings.changed_texts()
+        self._restart()
+
+    def configure(self, texts: Mapping[str, str]) -> None:
+        """Take new settings. A value that is not valid stays as it was."""
+        before, kept = self.settings.values(), self.settings.changed_texts()
+        problems = self.kind.declared(texts).problems
+        self.notes = list(problems.values())
+        self.settings = self.kind.declared({**texts, **{n: kept[n] for n in problems if n in kept}})
+        changed = [name for name, value in self.settings.values().items() if value != before[name]]
+        parameters = self.settings.parameters()
+        if self.panel is None or not all(parameters[name].traits.get("live") for name in changed):
+            self._showing_first_figure = False
+            was_running = self.state == "running"
+            self._restart()
+            if was_running:
+                self.act("run")
+            return
+        if self._showing_first_figure and changed:
+            self._catch_up(self.panel)
+        self.panel.settings = self.settings
+        self._due = 0
+        if self.state in ("ready", "done") and changed:
+            self.state = "done" if self.state == "done" and self.panel.finished else "ready"
+
+    def act(self, action: str, arguments: Sequence[Any] = ()) -> None:
+        panel = self.panel
+        if action in self.kind.gestures and panel and self.state != "error":
+            if self._showing_first_figure:
+                self._catch_up(panel)
+        elif not panel or self.state == "error" or action == "reset":
+            panel = self._restart()
+        elif action == "run" and panel.finished:
+            panel = self._restart()
+        self._showing_first_figure = False
+        if action == "reset":
+            return
+        work = getattr(panel, action)(*arguments)
+        if work is not None:
+            self._work, self._due, self.state = work, 0, "running"
+        elif self._work is None:
+            self._settle()
+
+    def pause(self) -> None:
+        if self._work:
+            self._work, self.state = None, "ready"
+
+    def advance(self, seconds: float) -> float:
+        """Work for about this long. Returns the seconds until more is due, or −1 if none is."""
+        now = perf_counter()
+        deadline = now + seconds
+        slowdown = _SLOWDOWN[getattr(self.settings, "speed", "watch")]
+        try:
+            with np.errstate(all="ignore"):
+                while self._work and self._due <= now < deadline:
+                    watching = next(self._work, None)
+                    if watching is None:
+                        self._settle()
+                    elif watching:
+                        # Counting from the last due time makes up for timers that fire late.
+                        self._due = max(self._due, now - 0.02) + watching * slowdown
+                    now = perf_counter()
+        except LabError as error:
+            self._fail(error)
+        return max(self._due - now, 0) if self._work else -1
+
+    def report(self) -> bytes:
+        report: Frame = {
+            "state": self.state,
+            "texts": self.settings.texts(),
+            "changed": self.settings.changed_texts(),
+            "unused": self.settings.unused(),
+            "notes": self.notes,
+            "error": self.error,
+            "current": self.panel is not None,
+        }
+        if self.panel and not self._showing_first_figure:
+            with np.errstate(all="ignore"):
+                report["picture"] = picture(self.panel, with_scene=self._sent is not self.panel)
+            self._sent = self.panel
+        return encode(report)
+
+    def _restart(self) -> Panel:
+        self.panel, self._work, self.state, self.error = None, None, "ready", ""
+        self.panel = self.kind(self.settings)
+        return self.panel
+
+    def _catch_up(self, panel: Panel) -> None:
+        """The reader touched the first figure, so the model behind it must really exist here."""
+        self._showing_first_figure = False
+        panel.complete()
+
+    def _settle(self) -> None:
+        self._work = None
+        self.state = "done" if self.panel and self.panel.finished else "ready"
+
+    def _fail(self, error: LabError) -> None:
+        self._work, self.state, self.error = None, "error", str(error)
+        if isinstance(error, MissingDataError):
+            self.wanted_file = error.file

@@ -1,0 +1,75 @@
+"""What a panel declares. Its controls, links, command line and reference table follow from it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeAlias
+
+from .settings import Settings
+
+# Long work is a generator, so that it can be paused at any `yield`. Each yields how many seconds
+# a reader should have to watch that piece. The host asks for a frame when it has time to draw one.
+Work: TypeAlias = Iterator[float]
+Frame: TypeAlias = dict[str, Any]
+
+
+class Metric(NamedTuple):
+    name: str
+    label: str
+    format: str = "number"  # or "count", "share" (from 0 to 1, shown as a percentage), "text"
+
+
+class Action(NamedTuple):
+    """A button. `name` is a method that takes no arguments, or a button that the view handles."""
+
+    name: str
+    label: str
+
+
+class Preset(NamedTuple):
+    label: str
+    lesson: str
+    settings: Mapping[str, str]
+
+
+class Panel:
+    """One instance is one experiment. Changing a parameter that is not `live` makes a new one."""
+
+    title: ClassVar[str]
+    hint: ClassVar[str]  # what to try, in one line
+    declared: ClassVar[type[Settings]]
+    measures: ClassVar[Sequence[Metric]]
+    actions: ClassVar[Sequence[Action]]  # the first is `run`, the main action
+    gestures: ClassVar[Sequence[str]] = ()  # methods that the view calls, with arguments
+    presets: ClassVar[Sequence[Preset]] = ()
+
+    def __init__(self, settings: Any) -> None:
+        self.settings = settings
+
+    @property
+    def finished(self) -> bool:
+        """Whether `run` has come to its end, so that running again starts afresh."""
+        raise NotImplementedError
+
+    def run(self) -> Work:
+        """The main action, from wherever it was paused."""
+        raise NotImplementedError
+
+    def metrics(self) -> Mapping[str, float | str]:
+        """The values of those `measures` that apply now."""
+        raise NotImplementedError
+
+    def summary(self) -> str:
+        """The figure in words."""
+        raise NotImplementedError
+
+    def scene(self) -> Frame:
+        """What the view needs that never changes in this experiment. It is sent once."""
+        return {}
+
+    def frame(self) -> Frame:
+        """What the view needs of the present moment."""
+        raise NotImplementedError
+
+    def complete(self) -> None:
+        """Do the main action to its end, with nobody watching."""
+        for _ in self.run():
+            pass

@@ -1,0 +1,98 @@
+"""A panel's parameters, with a checked value for each."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, ClassVar, NamedTuple
+
+from .parameters import Parameter
+
+
+class Recipe(NamedTuple):
+    """Other defaults, which hold while the parameters in `when` have one of the given values."""
+
+    when: Mapping[str, Sequence[str]]
+    defaults: Mapping[str, object]
+
+
+class Settings:
+    """Subclasses declare parameters as class attributes, and instances hold their values."""
+
+    recipes: ClassVar[Sequence[Recipe]] = ()
+
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        """Read `texts`. A value that is not valid gets its default, and a line in `problems`."""
+        self.problems: dict[str, str] = {}
+        given = self._parse(texts)
+        self._fill(given)
+        while conflict := next((found for found in self.conflicts() if found[0] in given), None):
+            name, problem = conflict
+            self.problems[name] = f"{name} {problem}."
+            del given[name]
+            self._fill(given)
+
+    @classmethod
+    @cache
+    def parameters(cls) -> dict[str, Parameter[Any]]:
+        return {
+            name: found
+            for owner in cls.__mro__
+            for name in vars(owner)
+            if isinstance(found := getattr(cls, name, None), Parameter)
+        }
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        """Values that are each valid but do not go together: whose fault it is, and why."""
+        yield from ()
+
+    def _parse(self, texts: Mapping[str, str]) -> dict[str, object]:
+        given, parameters = {}, self.parameters()
+        for name, text in texts.items():
+            if name not in parameters:
+                self.problems[name] = f"There is no setting {no_such(name, list(parameters))}"
+                continue
+            try:
+                given[name] = parameters[name].parse(text)
+            except ValueError:
+                self.problems[name] = f"{name} must be {parameters[name].expects}, not {_quote(text)}."
+        return given
+
+    def _fill(self, given: Mapping[str, object]) -> None:
+        self._defaults = {name: found.default for name, found in self.parameters().items()}
+        vars(self).update(self._defaults, **given)
+        for recipe in self.recipes:
+            if self._holds(recipe.when):
+                self._defaults.update(recipe.defaults)
+                vars(self).update(self._defaults, **given)
+
+    def _holds(self, condition: Mapping[str, Sequence[str]]) -> bool:
+        return all(getattr(self, name) in values for name, values in condition.items())
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.parameters()}
+
+    def texts(self) -> dict[str, str]:
+        return {name: self.parameters()[name].format(v) for name, v in self.values().items()}
+
+    def changed_texts(self) -> dict[str, str]:
+        """All that a link needs."""
+        texts = self.texts().items()
+        return {name: text for name, text in texts if getattr(self, name) != self._defaults[name]}
+
+    def unused(self) -> list[str]:
+        """The parameters that have no effect with the others as they are."""
+        parameters = self.parameters().items()
+        return [name for name, found in parameters if not self._holds(found.traits.get("when", {}))]
+
+
+def _quote(text: str) -> str:
+    line = " ".join(text.split())
+    return f"“{line[:40]}…”" if len(line) > 40 else f"“{line}”"
+
+
+def no_such(name: str, known: Sequence[str]) -> str:
+    """The end of a message about an unknown name, with the nearest known one."""
+    from difflib import get_close_matches  # rarely needed, so kept out of the start-up
+
+    nearest = get_close_matches(name.lower()[:100], known, n=1)
+    hint = f"Did you mean {nearest[0]}?" if nearest else f"Choose from {', '.join(known)}."
+    return f"{_quote(name)}. {hint}"

@@ -1,0 +1,181 @@
+"""A signal spreads over a small graph, one layer at a time, with the arithmetic on show."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from ..data import karate
+from ..graphs import passing
+from ..graphs.graph import Graph
+from ..graphs.layout import force_layout
+from ..nn import Array
+from .kit import parameters as p
+from .kit.panel import Action, Frame, Metric, Panel, Preset, Work
+from .kit.settings import Recipe
+from .kit.training import PacedSettings
+
+MOST_NODES, MOST_LAYERS = 40, 30
+NODE_NUMBERS = (0, MOST_NODES - 1)
+BRIDGE = ((0, 1), (0, 2), (1, 2), (2, 3), (3, 4), (4, 5), (4, 6), (5, 6), (5, 7), (6, 7))
+EDGES = {
+    "path": tuple((node, node + 1) for node in range(6)),
+    "ring": tuple((node, (node + 1) % 8) for node in range(8)),
+    "star": tuple((0, node) for node in range(1, 8)),
+    "karate": karate.FRIENDSHIPS,
+}
+
+
+class Settings(PacedSettings):
+    graph = p.Choice(
+        {
+            "bridge": "Two groups and a bridge",
+            "path": "Path",
+            "ring": "Ring",
+            "star": "Star",
+            "karate": "Karate club",
+        },
+        "Graph",
+        "The graph to start from.",
+        main=True,
+        resets=("edges", "positions", "signal", "node"),
+    )
+    aggregation = p.Choice(
+        {"symmetric": "Symmetric (GCN)", "mean": "Mean", "sum": "Sum", "max": "Max"},
+        "Aggregation",
+        "How a node combines what it hears.",
+        main=True,
+    )
+    layers = p.Integer(
+        2, range(MOST_LAYERS + 1), "Layers", "How many rounds of messages have passed.", main=True
+    )
+    self_loops = p.Flag(True, "Self-loops", "Whether a node hears itself.", main=True)
+    signal = p.Integers((0,), NODE_NUMBERS, (0, MOST_NODES), "Signal", "The nodes that start at 1.")
+    node = p.Integer(
+        2, range(MOST_NODES), "Selected node", "The node whose arithmetic is shown.", by_view=True, live=True
+    )
+    edges = p.Edges(BRIDGE, NODE_NUMBERS, (0, 780), "Edges", "Such as 0-1,1-2.", resets=("positions",))
+    positions = p.Points(
+        (), (0, 100), (0, MOST_NODES), "Positions", "Where each node is drawn.", by_view=True
+    )
+    recipes = tuple(Recipe({"graph": [name]}, {"edges": edges}) for name, edges in EDGES.items())
+
+    @property
+    def size(self) -> int:
+        return max(len(self.positions), 1, *(node + 1 for edge in self.edges for node in edge))
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        if any(a == b for a, b in self.edges):
+            yield "edges", "must join different nodes; self_loops adds the loops"
+        if max(self.signal, default=0) >= self.size:
+            yield "signal", f"must name nodes of this graph, from 0 to {self.size - 1}"
+
+
+class MessagePassing(Panel):
+    title = "Message passing, by hand"
+    hint = "Click nodes to place a signal, then apply layers and watch it travel one edge each time."
+    declared = Settings
+    settings: Settings
+    measures = (
+        Metric("layers", "Layers applied", "count"),
+        Metric("reached", "Nodes with signal", "count"),
+        Metric("field", "Nodes in the selected node's view", "count"),
+        Metric("distinctness", "Distinctness"),
+    )
+    actions = (Action("run", "Play"), Action("back", "Layer back"), Action("forward", "Layer forward"))
+    presets = (
+        Preset("One hop a layer", "The signal needs six layers to cross six edges.", {"graph": "path", "layers": "6", "node": "6"}),
+        Preset(
+            "Over-smoothing",
+            "After many layers every node holds nearly the same value, wherever the signal began.",
+            {"graph": "karate", "aggregation": "mean", "layers": "30"},
+        ),
+        Preset("Sums explode", "Without normalising, values multiply with every layer.", {"aggregation": "sum", "layers": "10"}),
+        Preset(
+            "No self-loops",
+            "Nodes forget their own value. On a ring of eight, the signal flips between odd and even.",
+            {"graph": "ring", "self_loops": "false", "layers": "12"},
+        ),
+    )
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.graph = Graph(settings.size, np.array(settings.edges))
+        self.links = self.graph.links(settings.self_loops)
+        signal = np.zeros((self.graph.size, 1))
+        signal[list(settings.signal)] = 1
+        self.values = self._propagate(signal)[:, :, 0]
+        # Give each node a signal of its own, and see how long the nodes stay different.
+        self.distinctness = [passing.distinctness(h) for h in self._propagate(np.eye(len(signal)))]
+        self.layer = settings.layers
+
+    def _propagate(self, values: Array) -> Array:
+        return passing.propagate(self.links, self.settings.aggregation, values, MOST_LAYERS)
+
+    @property
+    def node(self) -> int:
+        return min(self.settings.node, self.graph.size - 1)
+
+    @property
+    def finished(self) -> bool:
+        return self.layer == self.settings.layers
+
+    def run(self) -> Work:
+        if self.finished:
+            self.layer = 0
+        while not self.finished:
+            yield min(0.8, 6 / self.settings.layers)
+            self.layer += 1
+
+    def _field(self) -> Array:
+        """Whose first value can affect the selected node now. Without self-loops, not all nearby."""
+        start = np.eye(self.graph.size)[:, [self.node]]
+        return passing.propagate(self.links, "max", start, self.layer)[-1, :, 0] > 0
+
+    def metrics(self) -> dict[str, float]:
+        return {
+            "layers": self.layer,
+            "reached": int((self.values[self.layer] > 0).sum()),
+            "field": int(self._field().sum()),
+            "distinctness": self.distinctness[self.layer],
+        }
+
+    def summary(self) -> str:
+        values = self.values[self.layer]
+        return (
+            f"After {self.layer} {'layer' if self.layer == 1 else 'layers'}, "
+            f"{(values > 0).sum()} of {len(values)} nodes hold some signal, with values from "
+            f"{values.min():.3g} to {values.max():.3g}. Node {self.node} holds {values[self.node]:.3g}."
+        )
+
+    @cached_property
+    def positions(self) -> Array:
+        if len(self.settings.positions) == self.graph.size:
+            return np.array(self.settings.positions) / 100
+        return force_layout(self.graph)
+
+    def scene(self) -> Frame:
+        return {
+            "positions": self.positions,
+            "edges": self.graph.edges,
+            "adjacency": passing.message_weights(self.links, "sum").to_dense(),
+            "degrees": self.links.row_lengths,
+            "degree_matrix": np.diag(self.links.row_lengths),
+            "weights": passing.message_weights(self.links, self.settings.aggregation).to_dense(),
+            "distinctness": self.distinctness,
+            "most_nodes": MOST_NODES,
+        }
+
+    def frame(self) -> Frame:
+        shown = max(self.layer, 1)  # before any layer, the arithmetic looks ahead to the first
+        return {
+            "layer": self.layer,
+            "node": self.node,
+            "values": self.values[self.layer].tolist(),  # sums outgrow 32-bit floats
+            "heard": self.values[shown - 1].tolist(),
+            "result": self.values[shown, self.node],
+            "field": self._field(),
+        }
+
+
+PANEL = MessagePassing

@@ -1,0 +1,97 @@
+"""The first stage of the build: compiles a checkout into the package's `assets` folder.
+
+It needs Node. Each step is skipped while its inputs stay the same.
+"""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+import zipfile
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+import pooch
+
+from ..data import files
+from . import downloads
+from .paths import ASSETS, PACKAGE
+
+ROOT = PACKAGE.parent.parent
+SITE, CACHE = ROOT / "site", ROOT / ".cache"
+NUMPY = "numpy==2.6.0"
+NUMPY_SHA256 = "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
+
+
+def _step(
+    title: str, inputs: Iterable[Path], output: Path, make: Callable[[], object], salt: str = ""
+) -> None:
+    digest = hashlib.sha256(salt.encode())
+    for path in sorted(inputs):
+        if path.is_file():
+            digest.update(path.name.encode() + path.read_bytes())
+    stamp = CACHE / f"{output.name}.stamp"
+    if output.exists() and stamp.exists() and stamp.read_text() == digest.hexdigest():
+        return
+    print(title, flush=True)
+    stamp.unlink(missing_ok=True)
+    if output.is_dir():
+        shutil.rmtree(output)
+    if make() is not False:
+        stamp.write_text(digest.hexdigest())
+
+
+def _node(script: str, *arguments: Path) -> None:
+    subprocess.run(["node", SITE / "build" / script, *arguments], cwd=ROOT, check=True)
+
+
+def _compile_library() -> None:
+    wheels = CACHE / "wheels"
+    shutil.rmtree(wheels, ignore_errors=True)
+    target = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
+    download = ["pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", *target]
+    subprocess.run([sys.executable, "-m", *download, "--dest", wheels, NUMPY], check=True)
+    (wheel,) = wheels.iterdir()
+    if pooch.file_hash(str(wheel)) != NUMPY_SHA256:
+        sys.exit(f"{wheel.name} is not the pinned file: its SHA-256 differs.")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(wheels / "numpy")
+    _node("library.mjs", wheels / "numpy", CACHE / "library")
+
+
+def main() -> None:
+    CACHE.mkdir(exist_ok=True)
+    tooling = [ROOT / "package-lock.json", *(SITE / "build").glob("*")]
+    tools = PACKAGE / "tools"
+    shipped = [path for path in PACKAGE.rglob("*.py") if tools not in path.parents]
+    typescript = [path for path in SITE.rglob("*") if path.suffix in (".ts", ".css")]
+
+    _step("Compiling Python's library and NumPy", tooling, CACHE / "library", _compile_library, NUMPY)
+    _step(
+        "Packing Python for the browser",
+        [*tooling, *shipped],
+        ASSETS / "python",
+        lambda: _node("pack.mjs", CACHE / "library", PACKAGE, ASSETS / "python"),
+        NUMPY,
+    )
+    _step(
+        "Bundling scripts and styles",
+        [*tooling, *typescript],
+        ASSETS / "web",
+        lambda: _node("bundle.mjs", ASSETS / "web"),
+    )
+    for name in ("lessons", "templates"):
+        shutil.rmtree(ASSETS / name, ignore_errors=True)
+        shutil.copytree(SITE / name, ASSETS / name)
+    for file, download in downloads.DOWNLOADS.items():
+        _step(
+            f"Preparing {download.title}",
+            download.code(),
+            files.FOLDER / file,
+            partial(downloads.prepare, file),
+        )
+
+
+if __name__ == "__main__":
+    main()

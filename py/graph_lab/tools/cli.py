@@ -1,0 +1,60 @@
+"""The `graph-lab` command."""
+
+import argparse
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from ..errors import LabError
+from .headless import describe, run_panel
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise LabError(f"{message} (see {self.prog} --help)")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="graph-lab", description="Graph Learning Lab")
+    commands = parser.add_subparsers(dest="command", required=True)
+    run = commands.add_parser("run", help="do a panel's main action and print its metrics as JSON")
+    run.add_argument("panel")
+    run.add_argument("settings", nargs="*", metavar="NAME=VALUE")
+    settings = commands.add_parser("settings", help="list a panel's settings and metrics")
+    settings.add_argument("panel")
+    build = commands.add_parser("build", help="write the site to a folder")
+    build.add_argument("--out", type=Path, required=True, metavar="DIR")
+    serve = commands.add_parser("serve", help="serve a built site on this machine")
+    serve.add_argument("folder", type=Path)
+    serve.add_argument("--port", type=int, default=8000, help="the first port to try")
+    return parser
+
+
+def _dispatch(arguments: argparse.Namespace) -> None:
+    # The site tools are imported late, so that `run` starts quickly.
+    if arguments.command == "run":
+        print(json.dumps(run_panel(arguments.panel, arguments.settings), allow_nan=False))
+    elif arguments.command == "settings":
+        print(describe(arguments.panel))
+    elif arguments.command == "build":
+        from .site import build_site
+
+        build_site(arguments.out)
+        print(f"The site is in {arguments.out}")
+    else:
+        from .serve import serve
+
+        serve(arguments.folder, arguments.port)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        _dispatch(_parser().parse_args(argv))
+    except (LabError, OSError) as error:
+        print(f"graph-lab: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0

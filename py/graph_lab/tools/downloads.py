@@ -1,0 +1,70 @@
+"""Public data files: fetched once, pinned by hash, and converted to what the lab reads."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import pooch
+
+from ..data import cora, files
+from ..errors import LabError
+from . import planetoid
+
+_TIMEOUT_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Download:
+    title: str
+    base_url: str
+    hashes: Mapping[str, str]  # SHA-256, by file name
+    convert: Callable[[Mapping[str, Path], Path], None]  # the sources by name, and where to write
+
+    def code(self) -> list[Path]:
+        """The file that converts it. When that changes, the data is converted again."""
+        return [Path(inspect.getfile(self.convert))]
+
+    def write(self, file: str) -> None:
+        pooch.get_logger().setLevel("WARNING")
+        try:
+            sources = {name: self._fetch(name) for name in self.hashes}
+        except LabError as error:
+            raise LabError(
+                f"{self.title} is not available: {error}. To add it, try again online, or set "
+                f"GRAPH_LAB_DATA to a folder with {', '.join(self.hashes)}."
+            ) from error
+        files.FOLDER.mkdir(parents=True, exist_ok=True)
+        unfinished = files.FOLDER / f"unfinished-{file}"
+        self.convert(sources, unfinished)
+        unfinished.replace(files.FOLDER / file)
+
+    def _fetch(self, name: str) -> Path:
+        if (folder := os.environ.get("GRAPH_LAB_DATA")) and (path := Path(folder, name)).is_file():
+            if pooch.file_hash(str(path)) != self.hashes[name]:
+                raise LabError(f"{path} is not the published file (its SHA-256 differs)")
+            return path
+        try:
+            downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
+            cache = pooch.os_cache("graph-learning-lab")
+            url = self.base_url + name
+            return Path(pooch.retrieve(url, self.hashes[name], path=cache, downloader=downloader))
+        except OSError as error:
+            raise LabError(f"{self.base_url}{name} is out of reach") from error
+        except ValueError as error:
+            raise LabError(f"the download of {name} has the wrong SHA-256") from error
+
+
+DOWNLOADS = {cora.FILE: Download("Cora", planetoid.URL, planetoid.HASHES, planetoid.convert)}
+
+
+def prepare(file: str) -> bool:
+    """Make a data file for the build, which goes on without it if its sources cannot be had."""
+    try:
+        DOWNLOADS[file].write(file)
+    except LabError as error:
+        print(f"{error} The build goes on without it.", file=sys.stderr)
+        return False
+    return True

@@ -1,0 +1,72 @@
+"""Panels without a page."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from .. import panels
+from ..errors import LabError, MissingDataError
+from ..panels.kit.panel import Panel
+from ..panels.kit.settings import no_such
+
+
+def find_panel(name: str) -> type[Panel]:
+    if name not in panels.names():
+        raise LabError(f"there is no panel {no_such(name, panels.names())}")
+    return panels.load(name)
+
+
+def finished_panel(name: str, texts: Mapping[str, str]) -> Panel:
+    """The panel after its main action. Unlike a link, a script gets no default for a bad value."""
+    kind = find_panel(name)
+    settings = kind.declared(texts)
+    if settings.problems:
+        raise LabError(" ".join(settings.problems.values()))
+    with np.errstate(all="ignore"):  # divergence is reported by the panel
+        panel = kind(settings)
+        panel.complete()
+    return panel
+
+
+def run_panel(name: str, assignments: Sequence[str]) -> Mapping[str, float | str]:
+    texts = {}
+    for assignment in assignments:
+        setting, equals, text = assignment.partition("=")
+        if not equals:
+            raise LabError(f"write each setting as NAME=VALUE, not {assignment!r}")
+        texts[setting] = text
+    try:
+        return finished_panel(name, texts).metrics()
+    except MissingDataError as missing:
+        from .downloads import DOWNLOADS
+
+        DOWNLOADS[missing.file].write(missing.file)
+        return finished_panel(name, texts).metrics()
+
+
+def describe(name: str) -> str:
+    """A panel's reference, in Markdown."""
+    kind = find_panel(name)
+    defaults = kind.declared({}).texts()
+    lines = [f"## `{name}`", "", f"{kind.title}.", ""]
+    lines += ["| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
+    for setting, parameter in kind.declared.parameters().items():
+        default = f"`{defaults[setting]}`" if defaults[setting] else "none"
+        when = parameter.traits.get("when")
+        meaning = parameter.help + (f" Only with {_condition(when)}." if when else "")
+        lines.append(f"| `{setting}` | {default} | {parameter.expects} | {meaning} |")
+    lines.append("")
+    for recipe in kind.declared.recipes:
+        changed = ", ".join(f"`{setting}`" for setting in recipe.defaults)
+        values = ", ".join(
+            f"`{setting}={kind.declared.parameters()[setting].format(value)}`"
+            for setting, value in recipe.defaults.items()
+        )
+        what = f"the defaults are {values}" if len(values) < 120 else f"{changed} has its own default"
+        lines.append(f"- With {_condition(recipe.when)}, {what}.")
+    lines.append("- Metrics: " + ", ".join(f"`{metric.name}`" for metric in kind.measures) + ".")
+    return "\n".join(lines)
+
+
+def _condition(when: Mapping[str, Sequence[str]]) -> str:
+    return " and ".join(f"`{name}` = {', '.join(values)}" for name, values in when.items())

@@ -1,0 +1,41 @@
+"""Runs inside Pyodide at build time, and turns Python source into what the browser imports."""
+
+import marshal
+import sys
+import zipfile
+from importlib.util import MAGIC_NUMBER
+from pathlib import Path
+
+_LEFT_OUT = {"tests", "f2py", "_pyinstaller", "_examples", "include", "__pycache__"}
+# These only attach docstrings to compiled functions, and take a tenth of NumPy's import time.
+_EMPTIED = {"numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py"}
+
+
+def _write(out: Path, name: str, content: bytes, optimize: int) -> None:
+    target = out / name
+    if name.endswith(".py"):
+        source = b"" if name in _EMPTIED else content
+        code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
+        target, content = target.with_suffix(".pyc"), MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(content)
+
+
+def compile_package(source: Path, out: Path, left_out: set[str], optimize: int) -> None:
+    for folder, folders, names in source.walk():  # type: ignore[attr-defined] # Python 3.14 here
+        folders[:] = set(folders) - left_out
+        for path in (folder / name for name in names):
+            if path.suffix in (".py", ".so") and "_tests." not in path.name:
+                _write(out, str(path.relative_to(source.parent)), path.read_bytes(), optimize)
+
+
+def compile_library(numpy: str, out: str) -> None:
+    with zipfile.ZipFile(next(entry for entry in sys.path if entry.endswith(".zip"))) as library:
+        for name in library.namelist():
+            if name.endswith(".py"):
+                _write(Path(out), name, library.read(name), optimize=2)
+    compile_package(Path(numpy, "numpy"), Path(out), _LEFT_OUT, optimize=2)
+
+
+def compile_lab(package: str, out: str) -> None:
+    compile_package(Path(package), Path(out), {"tools", "assets", "__pycache__"}, optimize=2)

@@ -1,0 +1,152 @@
+// Thousands of points and edges on canvas, with zoom.
+
+import { button, html } from "./dom";
+import { ARROWS } from "./keys";
+import { freshCanvas, paint, pointerIn, widthOf } from "./measure";
+import type { Zoomer } from "./zoom";
+
+export interface CloudData {
+  /** x and y for each point, from 0 to 1. */
+  positions: ArrayLike<number>;
+  /** Pairs of points. They are redrawn only when this array or the zoom changes. */
+  edges?: ArrayLike<number>;
+  /** For each point, its place in `colours`. */
+  groups: ArrayLike<number>;
+  colours: string[];
+  isSquare(point: number): boolean;
+  selected?: number;
+  neighbours?: number[];
+  aspect: number;
+}
+
+const MARGIN = 10;
+
+export class Cloud {
+  private readonly edgeCanvas = html("canvas");
+  private readonly canvas = html("canvas", { role: "img" });
+  readonly element = html("div", { class: "chart cloud" }, this.edgeCanvas, this.canvas);
+  private data?: CloudData;
+  private view = { k: 1, x: 0, y: 0 };
+  private size = { width: 1, height: 1 };
+  private drawnEdges: unknown[] = [];
+  private zoomer?: Promise<Zoomer>;
+
+  constructor(
+    label: string,
+    pick: (point: number) => void,
+    private readonly zoomable = false,
+  ) {
+    this.canvas.ariaLabel = label;
+    this.canvas.addEventListener("click", (event) => {
+      const point = this.nearest(...pointerIn(this.canvas, event));
+      if (point !== undefined) pick(point);
+    });
+    if (!zoomable) return;
+    this.canvas.tabIndex = 0;
+    this.canvas.addEventListener("keydown", (event) => {
+      const arrow = ARROWS[event.key];
+      if (!arrow) return;
+      event.preventDefault();
+      this.zoomer?.then((zoomer) => zoomer.pan(-40 * arrow[0], -40 * arrow[1]));
+    });
+    const zoomButton = (text: string, name: string, factor: number) =>
+      button(text, () => this.zoomer?.then((zoomer) => zoomer.scale(factor)), { "aria-label": name });
+    this.element.append(
+      html("div", { class: "zoom" }, zoomButton("+", "Zoom in", 2), zoomButton("−", "Zoom out", 0.5)),
+    );
+  }
+
+  draw(data: CloudData): void {
+    this.data = data;
+    // The zoom library is loaded when first needed, to keep the first figure light.
+    if (this.zoomable) {
+      this.zoomer ??= import("./zoom").then(({ zoomer }) =>
+        zoomer(this.canvas, (view) => {
+          this.view = view;
+          if (this.data) this.draw(this.data);
+        }),
+      );
+    }
+    const width = widthOf(this.element);
+    const height = Math.min(width * data.aspect, 460);
+    this.size = { width, height };
+    this.element.style.height = `${height}px`;
+    this.drawEdges(data);
+
+    const context = freshCanvas(this.canvas, width, height);
+    const count = data.groups.length;
+    const radius = Math.min(Math.max(width / Math.sqrt(count) / 5, 1.5) * this.view.k ** 0.45, 6);
+    const trace = (point: number, size: number) => {
+      const [x, y] = this.place(data.positions, point);
+      if (data.isSquare(point) || size < 2.2) context.rect(x - size, y - size, 2 * size, 2 * size);
+      else {
+        context.moveTo(x + size, y);
+        context.arc(x, y, size, 0, 2 * Math.PI);
+      }
+    };
+    const drawPoints = (points: Iterable<number>, size: number, outlined: boolean) => {
+      let group = -1;
+      context.strokeStyle = paint("ink");
+      context.lineWidth = 1;
+      for (const point of points) {
+        if (data.groups[point] !== group) {
+          group = data.groups[point];
+          context.fillStyle = paint(data.colours[group], outlined ? 1 : 0.85);
+        }
+        context.beginPath();
+        trace(point, size);
+        context.fill();
+        if (outlined) context.stroke();
+      }
+    };
+    const byGroup = [...new Array(count).keys()].sort((a, b) => data.groups[a] - data.groups[b]);
+    drawPoints(byGroup.filter((point) => !data.isSquare(point)), radius, false);
+    drawPoints(byGroup.filter(data.isSquare), radius + 0.6, true);
+
+    const { selected, neighbours = [] } = data;
+    if (selected === undefined) return;
+    context.lineWidth = 1.3;
+    this.strokeEdges(context, data, neighbours.flatMap((other) => [selected, other]));
+    drawPoints(neighbours, Math.max(radius + 1, 3.5), true);
+    drawPoints([selected], Math.max(radius + 3, 6), true);
+  }
+
+  private drawEdges(data: CloudData): void {
+    const { width, height } = this.size;
+    const wanted = [data.edges, this.view, width, paint("edge")];
+    if (wanted.every((part, index) => part === this.drawnEdges[index])) return;
+    this.drawnEdges = wanted;
+    const context = freshCanvas(this.edgeCanvas, width, height);
+    context.strokeStyle = paint("edge", 0.55);
+    context.lineWidth = 0.5;
+    this.strokeEdges(context, data, data.edges ?? []);
+  }
+
+  private strokeEdges(context: CanvasRenderingContext2D, data: CloudData, ends: ArrayLike<number>) {
+    // Many short paths are drawn much faster than one long one.
+    for (let at = 0; at < ends.length; at += 2) {
+      context.beginPath();
+      context.moveTo(...this.place(data.positions, ends[at]));
+      context.lineTo(...this.place(data.positions, ends[at + 1]));
+      context.stroke();
+    }
+  }
+
+  private place(positions: ArrayLike<number>, point: number): [number, number] {
+    const { k, x, y } = this.view;
+    return [
+      x + k * (MARGIN + positions[2 * point] * (this.size.width - 2 * MARGIN)),
+      y + k * (MARGIN + positions[2 * point + 1] * (this.size.height - 2 * MARGIN)),
+    ];
+  }
+
+  private nearest(x: number, y: number): number | undefined {
+    let [best, reach]: [number | undefined, number] = [undefined, 24];
+    for (let point = 0; this.data && point < this.data.groups.length; point++) {
+      const [px, py] = this.place(this.data.positions, point);
+      const distance = Math.hypot(px - x, py - y);
+      if (distance < reach) [best, reach] = [point, distance];
+    }
+    return best;
+  }
+}

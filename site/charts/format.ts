@@ -1,0 +1,24 @@
+export function number(value: number, digits = 3): string {
+  const size = Math.abs(value);
+  const extreme = size !== 0 && (size < 1e-4 || size >= 1e6);
+  const text = extreme ? value.toExponential(1) : String(Number(value.toPrecision(digits)));
+  return text.replaceAll("-", "−").replace("e+", "e");
+}
+
+export function fixed(value: number, decimals = 2): string {
+  return (Number(value.toFixed(decimals)) + 0).toFixed(decimals).replace("-", "−");
+}
+
+export function share(value: number, decimals = 1): string {
+  return `${fixed(100 * value, decimals)}%`;
+}
+
+export function count(value: number): string {
+  return value.toLocaleString("en");
+}
+
+/** By a `Metric`'s format. */
+export function formatAs(format: string | undefined, value: number | string): string {
+  if (typeof value === "string") return value;
+  return format === "share" ? share(value) : format === "count" ? count(value) : number(value);
+}

@@ -1,0 +1,91 @@
+// Starts Pyodide from the packs that `site/build/pack.mjs` writes.
+
+import { loadPyodide, type PyodideAPI } from "pyodide";
+import { download } from "./download";
+import type { Downloads } from "./protocol";
+import { bytesOf, decode, gunzip } from "./wire";
+
+const LIBRARY = "/lib/python3.14";
+const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...new Array(18).fill(0));
+
+/** Set by the build: the interpreter's versions, and no packages. */
+declare const LOCK_FILE: string;
+
+type FileSystem = PyodideAPI["FS"];
+interface Pack {
+  files: Record<string, Uint8Array>;
+  /** The modules that only the `rest` pack has. */
+  rest: string[];
+}
+
+export function writeFile(fs: FileSystem, name: string, bytes: Uint8Array): void {
+  const path = `${LIBRARY}/${name}`;
+  fs.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+  fs.writeFile(path, bytes, { canOwn: true });
+}
+
+function install(fs: FileSystem, pack: Pack): void {
+  for (const [name, bytes] of Object.entries(pack.files)) writeFile(fs, name, bytes);
+}
+
+/** An import cannot wait for a promise, so this request blocks the worker. */
+function fetchNow(url: string): Uint8Array {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200) throw new Error(`the server answered ${request.status}`);
+  return new Uint8Array(request.response);
+}
+
+/** Pyodide fetches two files by fixed names. Hand it ours, which are already on their way. */
+async function withStandIns<T>(wasm: Promise<ReadableStream>, load: () => Promise<T>): Promise<T> {
+  const realFetch = globalThis.fetch;
+  globalThis.fetch = async (url) =>
+    String(url).endsWith(".wasm")
+      ? new Response(await wasm, { headers: { "Content-Type": "application/wasm" } })
+      : new Response(EMPTY_ZIP);
+  try {
+    return await load();
+  } finally {
+    globalThis.fetch = realFetch;
+  }
+}
+
+export async function startPython(
+  downloads: Downloads,
+  progress: (loaded: number, total: number) => void,
+): Promise<PyodideAPI> {
+  const names = ["interpreter.bin", "library.bin", "numpy.bin", "lab.bin"];
+  const [wasmStream, ...packStreams] = download(downloads, names, progress).map((body) =>
+    body.then(gunzip),
+  );
+  const [library, ...packages] = packStreams.map(async (s) => decode<Pack>(await bytesOf(await s)));
+  // Pyodide waits for ever if its download breaks, so watch a copy of the stream for errors.
+  const copies = wasmStream.then((stream) => stream.tee());
+  const wasmArrived = copies.then(([, copy]) => copy.pipeTo(new WritableStream()));
+
+  const loading = withStandIns(
+    copies.then(([stream]) => stream),
+    () => {
+      const glue = import("pyodide/pyodide.asm.mjs");
+      return loadPyodide({
+        indexURL: new URL(".", location.href).href,
+        lockFileContents: LOCK_FILE,
+        createPyodideModule: async (settings) => (await glue).default(settings),
+        fsInit: async (fs) => install(fs, await library),
+      });
+    },
+  );
+  const [pyodide, { rest }] = await Promise.all([loading, library, wasmArrived, ...packages]);
+  for (const pack of packages) install(pyodide.FS, await pack);
+  pyodide.pyimport("graph_lab.browser").fetch_on_demand(rest.join(" "), () => {
+    const unzipped = pyodide.pyimport("zlib").decompress(
+      pyodide.toPy(fetchNow(downloads["rest.bin"].url)),
+      31, // a gzip stream
+    );
+    install(pyodide.FS, decode(unzipped.toJs().buffer));
+    unzipped.destroy();
+  });
+  return pyodide;
+}

@@ -1,0 +1,223 @@
+// One panel on the page: sends what the reader does to Python, and shows what comes back.
+
+import { find } from "../charts/dom";
+import { siteUrl } from "./config";
+import { Controls } from "./controls";
+import type { Command, Picture, Report, State, Texts } from "./protocol";
+import { type Client, join, leave, send } from "./python";
+import { Readout } from "./readout";
+import { readSettings, writeSettings } from "./url";
+import type { PanelHandle, View } from "./view";
+import { bytesOf, decode, gunzip } from "./wire";
+
+interface Declaration {
+  view: string;
+  texts: Texts;
+  resets: Record<string, string[]>;
+  presets: { lesson: string; settings: Texts }[];
+  firstFigure: string;
+}
+
+export class Panel implements PanelHandle, Client {
+  private readonly id = join(this);
+  private readonly name: string;
+  private readonly declared: Declaration;
+  private readonly controls: Controls;
+  private readonly readout: Readout;
+  private readonly handlers = new Map<string, () => void>();
+  /** Every setting as Python last reported it, and those that differ from their defaults now. */
+  private texts: Texts;
+  private changed: Texts;
+  private state: State = "loading";
+  private serial = 0;
+  private opened = false;
+  private closed = false;
+  private queued = false;
+  private restartNote: string[] = [];
+  private picture?: Picture;
+  private pictureIsFirst = true;
+  private draw?: ReturnType<View>;
+  private frameRequest = 0;
+
+  constructor(private readonly root: HTMLElement) {
+    this.name = root.dataset.panel ?? "";
+    this.declared = JSON.parse(find(root, "script").textContent ?? "");
+    this.texts = this.declared.texts;
+    this.changed = readSettings(this.name);
+    this.controls = new Controls(root, (changes) => this.set(changes));
+    this.controls.show({ ...this.texts, ...this.changed });
+    this.readout = new Readout(root);
+    this.handle("run", () => this.runOrPause());
+    this.handle("reseed", () => {
+      const offset = 1 + Math.floor(Math.random() * 9998); // never the same seed again
+      this.set({ seed: String(((Number(this.text("seed")) || 0) + offset) % 10_000) });
+    });
+    root.addEventListener("click", ({ target }) => {
+      const { action, preset } = (target as Element).closest("button")?.dataset ?? {};
+      if (action) (this.handlers.get(action) ?? (() => this.act(action)))();
+      if (preset) this.usePreset(Number(preset));
+    });
+  }
+
+  /** Draw the run that the build made, which needs no Python. */
+  async showFirstFigure(): Promise<void> {
+    const packed = Uint8Array.from(atob(this.declared.firstFigure), (byte) => byte.charCodeAt(0));
+    const [view, first] = await Promise.all([
+      import(siteUrl(this.declared.view)) as Promise<{ default: View }>,
+      packed.length ? bytesOf(gunzip(new Blob([packed]).stream())).then(decode<Picture>) : undefined,
+    ]);
+    this.draw = view.default(find(this.root, ".figure"), this);
+    if (this.pictureIsFirst) {
+      this.picture = first;
+      this.readout.results(Object.keys(this.changed).length ? undefined : first);
+    }
+    this.drawNow();
+  }
+
+  open(): void {
+    if (this.opened || this.closed) return;
+    this.opened = true;
+    this.show("loading");
+    this.order(["open", this.changed, this.pictureIsFirst && this.declared.firstFigure !== ""]);
+  }
+
+  reopen(note: string): void {
+    const resume = this.queued || this.state === "running";
+    this.opened = false;
+    this.restartNote = [note];
+    this.readout.messages("", this.restartNote);
+    if (!this.pictureIsFirst) this.readout.results(undefined);
+    this.open();
+    if (resume) this.act("run");
+  }
+
+  close(): void {
+    this.closed = true;
+    leave(this.id);
+  }
+
+  text(name: string): string {
+    return this.changed[name] ?? this.texts[name];
+  }
+
+  items(name: string): string[] {
+    return this.text(name).split(",").filter(Boolean);
+  }
+
+  set(changes: Texts): void {
+    const reset = Object.keys(changes).flatMap((name) => this.declared.resets[name] ?? []);
+    const kept = Object.entries(this.changed).filter(([name]) => !reset.includes(name));
+    this.configure({ ...Object.fromEntries(kept), ...changes });
+  }
+
+  toggle(name: string, item: string | number): void {
+    const items = new Set(this.items(name));
+    if (!items.delete(String(item))) items.add(String(item));
+    this.set({ [name]: [...items].sort((a, b) => Number(a) - Number(b)).join(",") });
+  }
+
+  act(action: string, ...values: unknown[]): void {
+    this.order(["act", action, values]);
+    if (action !== "run") return;
+    this.queued = this.state === "loading";
+    this.show(this.queued ? "loading" : "running");
+  }
+
+  pause(): void {
+    this.queued = false;
+    this.order(["pause"]);
+    // The page shows the pause with Python's answer, which carries the last frame.
+    if (this.state === "running") this.state = "ready";
+    else this.show(this.state);
+  }
+
+  handle(action: string, handler: () => void): void {
+    this.handlers.set(action, handler);
+  }
+
+  redraw(): void {
+    this.frameRequest ||= requestAnimationFrame(() => this.drawNow());
+  }
+
+  receive(message: Parameters<Client["receive"]>[0]): void {
+    if (message.type === "report") {
+      this.showReport(decode(message.buffer), message.serial === this.serial);
+    } else if (message.type === "progress") {
+      this.queued ||= this.state === "running";
+      this.show("loading");
+      this.readout.progress(message.id ? "the data" : "Python", message.loaded, message.total);
+    } else {
+      this.opened = this.queued = false;
+      this.show("error");
+      if (!this.pictureIsFirst) this.readout.results(undefined);
+      this.readout.messages(`${message.reason} Press any button to try again.`, []);
+    }
+  }
+
+  private configure(changed: Texts): void {
+    this.open();
+    this.changed = changed;
+    this.restartNote = [];
+    this.controls.show({ ...this.texts, ...changed });
+    find(this.root, ".lesson").textContent = "";
+    if (this.state === "loading") this.readout.results(undefined);
+    writeSettings(this.name, changed);
+    this.order(["configure", changed]);
+  }
+
+  private usePreset(index: number): void {
+    const { settings, lesson } = this.declared.presets[index];
+    this.configure({ ...(this.changed.speed && { speed: this.changed.speed }), ...settings });
+    this.act("reset");
+    this.act("run");
+    find(this.root, ".lesson").textContent = lesson;
+  }
+
+  private runOrPause(): void {
+    if (this.state === "running" || this.queued) this.pause();
+    else this.act("run");
+  }
+
+  private order(command: Command): void {
+    this.open();
+    this.root.ariaBusy = "true";
+    send({ type: "order", id: this.id, panel: this.name, serial: ++this.serial, command });
+  }
+
+  private show(state: State): void {
+    this.state = state;
+    this.readout.state(state, this.queued);
+  }
+
+  /** While later orders are on their way, a report's picture is news but its settings are not. */
+  private showReport(report: Report, isLatest: boolean): void {
+    if (report.picture) {
+      this.picture = { ...this.picture, ...report.picture };
+      this.pictureIsFirst = false;
+    }
+    this.readout.results(report.current ? this.picture : undefined);
+    this.readout.messages(report.error, [...this.restartNote, ...report.notes]);
+    if (isLatest) {
+      this.texts = report.texts;
+      this.changed = report.changed;
+      this.queued = false;
+      this.root.ariaBusy = null;
+      this.controls.show(report.texts, report.unused);
+      writeSettings(this.name, report.changed);
+      this.show(report.state);
+    }
+    if (isLatest && report.state !== "running") this.drawNow();
+    else this.redraw();
+  }
+
+  private drawNow(): void {
+    cancelAnimationFrame(this.frameRequest);
+    this.frameRequest = 0;
+    if (this.closed) return;
+    if (this.picture && this.draw) {
+      this.root.dataset.drawn = "";
+      this.draw(this.picture);
+    }
+    send({ type: "drawn", id: this.id });
+  }
+}

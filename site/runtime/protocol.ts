@@ -1,0 +1,57 @@
+// What the page and the worker say to each other. `panels/kit/host.py` is the other end.
+
+/** Settings by name, as they are written in a link. */
+export type Texts = Record<string, string>;
+
+export type Downloads = Record<string, { url: string; bytes: number }>;
+
+export type Command =
+  | ["open", texts: Texts, hasFirstFigure: boolean]
+  | ["configure", texts: Texts]
+  | ["act", action: string, arguments: unknown[]]
+  | ["pause"];
+
+export interface Order {
+  type: "order";
+  id: number;
+  panel: string;
+  /** Counts a panel's orders, so that a report can say which of them it includes. */
+  serial: number;
+  command: Command;
+}
+
+export type ToWorker =
+  | { type: "start"; downloads: Downloads }
+  | { type: "drawn" | "close"; id: number }
+  | Order;
+
+export type FromWorker =
+  | { type: "alive"; lock: string }
+  /** Without an id, the download is Python itself. */
+  | { type: "progress"; id?: number; loaded: number; total: number }
+  | { type: "report"; id: number; serial: number; buffer: ArrayBuffer }
+  | { type: "failed"; id?: number; reason: string }
+  | { type: "crashed" };
+
+export type State = "loading" | "ready" | "running" | "done" | "error";
+
+export interface Picture<Scene = unknown, Frame = unknown, Settings = unknown> {
+  scene: Scene;
+  frame: Frame;
+  settings: Settings;
+  metrics: Record<string, number | string>;
+  summary: string;
+}
+
+export interface Report {
+  state: State;
+  texts: Texts;
+  changed: Texts;
+  unused: string[];
+  notes: string[];
+  error: string;
+  /** False when these settings could not be set up, so that no picture belongs to them. */
+  current: boolean;
+  /** Its scene is left out while that stays the same. */
+  picture?: Picture;
+}

@@ -1,0 +1,54 @@
+// The parts of a panel that tell how it is going: metrics, progress, messages and the main button.
+
+import { find, html } from "../charts/dom";
+import { formatAs } from "../charts/format";
+import type { Picture, State } from "./protocol";
+
+export class Readout {
+  private readonly runButton: HTMLButtonElement;
+  private readonly runLabel: string;
+  private shownMessages = "";
+
+  constructor(private readonly root: HTMLElement) {
+    this.runButton = find(root, "[data-action=run]");
+    this.runLabel = this.runButton.textContent?.trim() ?? "";
+  }
+
+  state(state: State, queued: boolean): void {
+    this.root.dataset.state = state;
+    const label = state === "running" ? "Pause" : queued ? "Queued…" : this.runLabel;
+    if (this.runButton.textContent !== label) this.runButton.textContent = label;
+  }
+
+  progress(what: string, loaded: number, total: number): void {
+    const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
+    find<HTMLProgressElement>(this.root, "progress").value = loaded / total;
+    find(this.root, ".loading span").textContent =
+      loaded < total
+        ? `Downloading ${what}: ${megabytes(loaded)} of ${megabytes(total)} MB`
+        : `Starting ${what}…`;
+  }
+
+  /** With no picture, the figure on show belongs to other settings, and its numbers are withheld. */
+  results(picture?: Picture): void {
+    this.root.toggleAttribute("data-stale", !picture);
+    find(this.root, ".summary").textContent = picture?.summary ?? "";
+    for (const cell of this.root.querySelectorAll<HTMLElement>("[data-metric]")) {
+      const value = picture?.metrics[cell.dataset.metric ?? ""];
+      if (value === undefined) delete cell.dataset.value;
+      else cell.dataset.value = String(value);
+      cell.textContent = value === undefined ? "–" : formatAs(cell.dataset.format, value);
+      if (picture && cell.parentElement) cell.parentElement.hidden = value === undefined;
+    }
+  }
+
+  messages(error: string, notes: string[]): void {
+    // Writing the same words again would make a screen reader repeat them.
+    if (this.shownMessages === JSON.stringify([error, notes])) return;
+    this.shownMessages = JSON.stringify([error, notes]);
+    find(this.root, ".messages").replaceChildren(
+      ...(error ? [html("p", { class: "error", role: "alert" }, error)] : []),
+      ...notes.map((note) => html("p", {}, note)),
+    );
+  }
+}

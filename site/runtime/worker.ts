@@ -1,0 +1,174 @@
+// Runs every panel's Python, a few milliseconds at a time, so that an order never waits long.
+
+import type { PyodideAPI } from "pyodide";
+import { download } from "./download";
+import { startPython, writeFile } from "./interpreter";
+import type { Downloads, FromWorker, Order, ToWorker } from "./protocol";
+import { bytesOf } from "./wire";
+
+const SLICE_SECONDS = 0.01;
+const FRAME_MILLISECONDS = 24; // with the slice that follows, about 30 frames a second
+
+/** `Host` in `panels/kit/host.py`. */
+interface Host {
+  wanted_file: string;
+  handle(command: string): void;
+  advance(seconds: number): number;
+  report(): { toJs(): Uint8Array<ArrayBuffer>; destroy(): void };
+  destroy(): void;
+}
+
+let downloads: Downloads;
+let python: PyodideAPI | undefined;
+const jobs = new Map<number, Job>();
+
+function post(message: FromWorker, transfer: Transferable[] = []): void {
+  postMessage(message, { transfer });
+}
+
+/** One panel on the page. */
+class Job {
+  readonly orders: Order[] = [];
+  pageIsDrawing = false;
+  private host?: Host;
+  private serial = 0;
+  private due = Infinity;
+  private reportedAt = 0;
+  private downloading = false;
+
+  constructor(private readonly id: number) {}
+
+  /** Do what is due, and say when more will be. */
+  turn(pyodide: PyodideAPI): number {
+    if (this.downloading) return Infinity;
+    const ordered = this.takeOrders(pyodide);
+    if (this.downloading || !this.host) return Infinity;
+    if (!ordered && performance.now() < this.due) return this.due;
+    const wait = this.host.advance(SLICE_SECONDS);
+    const now = performance.now();
+    this.due = wait < 0 ? Infinity : now + 1000 * wait;
+    const frameIsDue = Math.max(now, this.due) - this.reportedAt >= FRAME_MILLISECONDS;
+    if (ordered || wait < 0 || wait > 0.1 || (frameIsDue && !this.pageIsDrawing)) {
+      this.report(this.host);
+    }
+    return this.due;
+  }
+
+  fail(reason: string): void {
+    this.orders.length = 0;
+    this.due = Infinity;
+    post({ type: "failed", id: this.id, reason });
+  }
+
+  close(): void {
+    this.host?.destroy();
+  }
+
+  private takeOrders(pyodide: PyodideAPI): boolean {
+    const any = this.orders.length > 0;
+    while (this.orders.length) {
+      const [order, next] = this.orders;
+      // Of a slider's many moves, only the last matters.
+      if (order.command[0] !== "configure" || next?.command[0] !== "configure") {
+        this.host ??= pyodide.pyimport("graph_lab.panels.kit.host").Host(order.panel) as Host;
+        this.host.handle(JSON.stringify(order.command));
+        if (this.host.wanted_file in downloads) {
+          this.fetchFile(pyodide, this.host.wanted_file);
+          break;
+        }
+      }
+      this.serial = order.serial;
+      this.orders.shift();
+    }
+    return any;
+  }
+
+  private async fetchFile(pyodide: PyodideAPI, name: string): Promise<void> {
+    this.downloading = true;
+    try {
+      const [body] = download(downloads, [name], (loaded, total) =>
+        post({ type: "progress", id: this.id, loaded, total }),
+      );
+      const bytes = new Uint8Array(await bytesOf(await body));
+      writeFile(pyodide.FS, `graph_lab/assets/data/${name}`, bytes);
+    } catch (error) {
+      this.fail(`The download of ${name} failed (${(error as Error).message}).`);
+    }
+    this.downloading = false;
+    wake();
+  }
+
+  private report(host: Host): void {
+    const bytes = host.report();
+    const { buffer } = bytes.toJs();
+    bytes.destroy();
+    this.reportedAt = performance.now();
+    this.pageIsDrawing = true;
+    post({ type: "report", id: this.id, serial: this.serial, buffer }, [buffer]);
+  }
+}
+
+// A message to oneself lets waiting orders in, without a timer's four-millisecond minimum.
+const channel = new MessageChannel();
+let awake = false;
+let timer = 0;
+
+function wake(): void {
+  if (!awake) channel.port2.postMessage(null);
+  awake = true;
+}
+
+channel.port1.onmessage = () => {
+  awake = false;
+  clearTimeout(timer);
+  if (!python) return;
+  let due = Infinity;
+  for (const job of jobs.values()) {
+    try {
+      due = Math.min(due, job.turn(python));
+    } catch (error) {
+      // After anything but a Python exception, the interpreter cannot be trusted.
+      if (!(error instanceof python.ffi.PythonError)) return post({ type: "crashed" });
+      console.error(error.message);
+      job.fail(`The panel stopped on an unexpected error (${error.type}).`);
+    }
+  }
+  if (due <= performance.now()) wake();
+  else if (due < Infinity) timer = setTimeout(wake, Math.ceil(due - performance.now()));
+};
+
+async function start(): Promise<void> {
+  // A worker that is killed sends no event, but it does let go of its lock.
+  const lock = `graph-lab-worker-${Math.random()}`;
+  navigator.locks
+    ?.request(lock, () => new Promise(() => post({ type: "alive", lock })))
+    .catch(() => {});
+  try {
+    python = await startPython(downloads, (loaded, total) =>
+      post({ type: "progress", loaded, total }),
+    );
+    wake();
+  } catch (error) {
+    post({ type: "failed", reason: `Python could not be loaded (${(error as Error).message}).` });
+  }
+}
+
+addEventListener("message", ({ data: message }: MessageEvent<ToWorker>) => {
+  if (message.type === "start") {
+    downloads = message.downloads;
+    start();
+    return;
+  }
+  if (message.type === "order" && !jobs.has(message.id)) jobs.set(message.id, new Job(message.id));
+  const job = jobs.get(message.id);
+  if (!job) return;
+  if (message.type === "order") {
+    job.orders.push(message);
+    wake();
+  } else if (message.type === "drawn") {
+    job.pageIsDrawing = false;
+  } else {
+    job.close();
+    jobs.delete(message.id);
+  }
+});
