@@ -6,6 +6,7 @@ python build.py serve [--port]  build it, and serve it on this machine
 python build.py test [ARGS]     run the tests; ARGS go to pytest
 python build.py lint            run the linters and type checkers
 python build.py bench [NAMES]   measure the lab beside its peers
+python build.py train NAME      make the shipped weights of hull or tsp again
 """
 
 import hashlib
@@ -70,12 +71,25 @@ def main(command: str = "build", *arguments: str) -> None:
         run("pytest", *arguments)
     elif command == "lint":
         set_up("[test]")
-        for check in ("ruff check", "ruff format --check", "mypy", "lint-imports", "biome ci", "tsc"):
+        for check in (
+            "ruff check",
+            "ruff format --check",
+            "mypy",
+            "lint-imports",
+            "biome ci",
+            "tsc",
+        ):
             run(*check.split())
     elif command == "bench":
         compile_assets("[test,bench]")
         ensure_chromium()
         run("python", "-m", "tests.bench", *arguments)
+    elif command == "train":
+        set_up("[train]")
+        os.environ["OPENBLAS_NUM_THREADS"] = (
+            "1"  # on matrices this small, threads only get in the way
+        )
+        run("python", "-m", "graph_lab.tools.trainers", *arguments)
     else:
         print(__doc__)
         sys.exit(0 if command in ("-h", "--help") else 2)

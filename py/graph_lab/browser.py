@@ -20,7 +20,9 @@ class _RestOfLibrary:
     def __init__(self, modules: set[str], fetch: Callable[[], None]) -> None:
         self.modules, self.fetch = modules, fetch
 
-    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
         if name not in self.modules:
             return None
         self.fetch()

@@ -5,7 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "n
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { loadPyodide } from "pyodide";
+import { startPython } from "./python.mjs";
 
 const [library, lab, out] = process.argv.slice(2);
 const compress = promisify(gzip);
@@ -33,10 +33,11 @@ async function write(name, bytes) {
 const wasm = readFileSync(fileURLToPath(import.meta.resolve("pyodide/pyodide.asm.wasm")));
 const interpreter = write("interpreter", wasm);
 
-const pyodide = await loadPyodide();
-pyodide.mountNodeFS("/library", library);
-pyodide.mountNodeFS("/source/graph_lab", lab);
-pyodide.mountNodeFS("/build", import.meta.dirname);
+const pyodide = await startPython({
+  "/library": library,
+  "/source/graph_lab": lab,
+  "/build": import.meta.dirname,
+});
 const found = JSON.parse(
   pyodide.runPython(`
 import json, os, sys
@@ -55,7 +56,7 @@ for name in lab:
 for name in graph_lab.browser.IMPORTED_LATE:
     __import__(name)
 
-paths = [vars(module).get("__file__") or "" for module in list(sys.modules.values())]
+paths = [getattr(module, "__dict__", {}).get("__file__") or "" for module in list(sys.modules.values())]
 used = [path.removeprefix(archive + "/").removeprefix("/library/") for path in paths]
 json.dumps({"lab": lab, "used": [path + "c" if path.endswith(".py") else path for path in used]})
 `),

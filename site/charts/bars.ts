@@ -19,7 +19,13 @@ export class Bars {
     const at = (value: number) =>
       (100 * (Math.min(Math.max(value, low), high) - low)) / (high - low || 1);
     const made = pool(this.element, bars.length, () =>
-      html("div", {}, html("span"), html("span", { class: "track" }, html("i"), html("b")), html("span")),
+      html(
+        "div",
+        {},
+        html("span"),
+        html("span", { class: "track" }, html("i"), html("b")),
+        html("span"),
+      ),
     );
     bars.forEach(({ label, value, text, colour, mark }, index) => {
       const [name, track, figure] = made[index].children;

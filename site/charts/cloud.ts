@@ -50,9 +50,16 @@ export class Cloud {
       this.zoomer?.then((zoomer) => zoomer.pan(-40 * arrow[0], -40 * arrow[1]));
     });
     const zoomButton = (text: string, name: string, factor: number) =>
-      button(text, () => this.zoomer?.then((zoomer) => zoomer.scale(factor)), { "aria-label": name });
+      button(text, () => this.zoomer?.then((zoomer) => zoomer.scale(factor)), {
+        "aria-label": name,
+      });
     this.element.append(
-      html("div", { class: "zoom" }, zoomButton("+", "Zoom in", 2), zoomButton("−", "Zoom out", 0.5)),
+      html(
+        "div",
+        { class: "zoom" },
+        zoomButton("+", "Zoom in", 2),
+        zoomButton("−", "Zoom out", 0.5),
+      ),
     );
   }
 
@@ -100,13 +107,21 @@ export class Cloud {
       }
     };
     const byGroup = [...new Array(count).keys()].sort((a, b) => data.groups[a] - data.groups[b]);
-    drawPoints(byGroup.filter((point) => !data.isSquare(point)), radius, false);
+    drawPoints(
+      byGroup.filter((point) => !data.isSquare(point)),
+      radius,
+      false,
+    );
     drawPoints(byGroup.filter(data.isSquare), radius + 0.6, true);
 
     const { selected, neighbours = [] } = data;
     if (selected === undefined) return;
     context.lineWidth = 1.3;
-    this.strokeEdges(context, data, neighbours.flatMap((other) => [selected, other]));
+    this.strokeEdges(
+      context,
+      data,
+      neighbours.flatMap((other) => [selected, other]),
+    );
     drawPoints(neighbours, Math.max(radius + 1, 3.5), true);
     drawPoints([selected], Math.max(radius + 3, 6), true);
   }

@@ -52,7 +52,7 @@ export class Curve {
     const { series, format = number, height = 170 } = options;
     const xs = Array.from(options.x);
     const width = widthOf(this.element);
-    const right = width - 10 - 6.4 * Math.max(0, ...series.map(({ label }) => label.length));
+    const right = width - 10 - 7.2 * Math.max(0, ...series.map(({ label }) => label.length));
     const [left, top, bottom] = [44, 8, height - 32];
     const x = axis([...xs, ...(options.xRange ?? [])], left, right, options.logX);
     const all = series.flatMap(({ values }) => Array.from(values));
@@ -75,7 +75,11 @@ export class Curve {
         .map((tick) =>
           svg("text", { x: x.at(tick), y: bottom + 15, "text-anchor": "middle" }, number(tick, 5)),
         ),
-      svg("text", { x: (left + right) / 2, y: height - 3, "text-anchor": "middle" }, options.xLabel),
+      svg(
+        "text",
+        { x: (left + right) / 2, y: height - 3, "text-anchor": "middle" },
+        options.xLabel,
+      ),
       ...(options.marker === undefined
         ? []
         : [svg("path", { class: "marker", d: `M${x.at(options.marker)},${top}V${bottom}` })]),
@@ -86,7 +90,11 @@ export class Curve {
         return [
           svg("path", { class: dashed ? "line dashed" : "line", d, stroke: css(colour) }),
           svg("circle", { ...end, r: 2.5, fill: css(colour) }),
-          svg("text", { class: "name", x: end.cx + 7, y: labelYs[index] + 4, fill: css(colour) }, label),
+          svg(
+            "text",
+            { class: "name", x: end.cx + 7, y: labelYs[index] + 4, fill: css(colour) },
+            label,
+          ),
         ];
       }),
     );

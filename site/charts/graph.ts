@@ -62,7 +62,16 @@ export class GraphChart {
   readonly over = svg("g", { class: "over" });
   private readonly edgeLayer = svg("g", { class: "edges" });
   private readonly nodeLayer = svg("g");
-  private readonly plot = svg("svg", { role: "group" }, this.under, this.edgeLayer, this.nodeLayer, this.over);
+  private readonly noteLayer = svg("g", { class: "notes", "aria-hidden": true });
+  private readonly plot = svg(
+    "svg",
+    { role: "group" },
+    this.under,
+    this.edgeLayer,
+    this.nodeLayer,
+    this.noteLayer,
+    this.over,
+  );
   readonly element = html("div", { class: "chart graph" }, this.plot);
   private readonly refreshKeys = rove(this.plot, ".node");
   private box = { width: 1, height: 1, margin: 0 };
@@ -96,7 +105,13 @@ export class GraphChart {
 
     const lines = pool(this.edgeLayer, edges.length, () => svg("g", {}, svg("path"), svg("text")));
     edges.forEach((edge, index) => {
-      const { d, middle } = route(points[edge.from], points[edge.to], edge, radius, this.place(0.5, 0.5));
+      const { d, middle } = route(
+        points[edge.from],
+        points[edge.to],
+        edge,
+        radius,
+        this.place(0.5, 0.5),
+      );
       const [path, text] = lines[index].children;
       set(path, {
         d,
@@ -109,11 +124,14 @@ export class GraphChart {
       write(text, edge.text ?? "");
     });
 
+    const notes = pool(this.noteLayer, nodes.length, () => svg("text"));
     const marks = pool(this.nodeLayer, nodes.length, (index) => this.makeNode(index));
     nodes.forEach((node, index) => {
-      const [halo, body, text, note] = marks[index].children;
+      const [halo, body, text] = marks[index].children;
+      const transform = `translate(${points[index].map((at) => at.toFixed(1))})`;
+      const note = set(notes[index], { transform });
       set(marks[index], {
-        transform: `translate(${points[index].map((at) => at.toFixed(1))})`,
+        transform,
         "aria-label": node.title,
         "aria-pressed": node.pressed === undefined ? undefined : String(node.pressed),
         opacity: node.faint ? 0.35 : undefined,
@@ -123,7 +141,12 @@ export class GraphChart {
       set(body, { ...side, rx: node.square ? 2 : radius, fill: node.fill });
       write(text, node.text ?? "");
       write(note, node.note ?? "");
-      set(note, look.notesOutward ? outward(node, radius) : { x: 0, y: radius + 13, "text-anchor": "middle" });
+      set(
+        note,
+        look.notesOutward
+          ? outward(node, radius)
+          : { x: 0, y: radius + 13, "text-anchor": "middle" },
+      );
     });
     this.refreshKeys();
   }
@@ -131,12 +154,19 @@ export class GraphChart {
   private locate(event: MouseEvent): Point {
     const { width, height, margin } = this.box;
     const [x, y] = pointerIn(this.plot, event);
-    return [clamp((x - margin) / (width - 2 * margin)), clamp((y - margin) / (height - 2 * margin))];
+    return [
+      clamp((x - margin) / (width - 2 * margin)),
+      clamp((y - margin) / (height - 2 * margin)),
+    ];
   }
 
   private makeNode(index: number): SVGGElement {
     const { click, hover, move } = this.events;
-    const parts = [svg("circle"), svg("rect"), svg("text", { y: 4 }), svg("text", { class: "note" })];
+    const parts = [
+      svg("circle"),
+      svg("rect"),
+      svg("text", { y: 4 }),
+    ];
     const node = svg("g", { class: "node", role: "button", "data-node": index }, ...parts);
     let pressedAt: Point | undefined;
     let dragged = false;
@@ -145,7 +175,8 @@ export class GraphChart {
       dragged = false;
     });
     for (const name of ["pointerenter", "focus"]) node.addEventListener(name, () => hover?.(index));
-    for (const name of ["pointerleave", "blur"]) node.addEventListener(name, () => hover?.(undefined));
+    for (const name of ["pointerleave", "blur"])
+      node.addEventListener(name, () => hover?.(undefined));
     if (!move) return node;
     node.addEventListener("pointerdown", (event) => {
       [pressedAt, dragged] = [[event.clientX, event.clientY], false];
@@ -194,7 +225,9 @@ function route(from: Point, to: Point, edge: EdgeMark, radius: number, centre: P
   const bow = step(halfway, heading + Math.PI / 2, length * 0.12);
   const backwards = bearing(to, bow);
   const tip = step(to, backwards, radius + 3 + (edge.width ?? 1) / 2);
-  const [left, right] = [-0.5, 0.5].map((turn) => step(tip, backwards + turn, 5 + (edge.width ?? 1)));
+  const [left, right] = [-0.5, 0.5].map((turn) =>
+    step(tip, backwards + turn, 5 + (edge.width ?? 1)),
+  );
   return {
     d: `M${from}Q${bow} ${tip}M${left}L${tip}L${right}`,
     middle: step(halfway, heading + Math.PI / 2, length * 0.06),

@@ -26,7 +26,12 @@ export function signedShade(bytes: Uint8Array, strongest: number, hard = false):
 }
 
 /** Bytes [cell, class] of probabilities: the leading class, as strong as its lead. */
-export function classShade(bytes: Uint8Array, colours: string[], strongest: number, hard = false): Shade {
+export function classShade(
+  bytes: Uint8Array,
+  colours: string[],
+  strongest: number,
+  hard = false,
+): Shade {
   const classes = range(colours.length);
   return (cell) => {
     let [best, first, second] = [0, 0, 0];

@@ -36,7 +36,9 @@ export class Matrix {
     this.plot.ariaLabel = label;
     const cellOf = ({ target }: Event): Cell | undefined => {
       const index = (target as Element).closest<SVGElement>(".cell")?.dataset.index;
-      return index ? [Math.floor(Number(index) / this.columns), Number(index) % this.columns] : undefined;
+      return index
+        ? [Math.floor(Number(index) / this.columns), Number(index) % this.columns]
+        : undefined;
     };
     for (const name of ["pointerover", "focusin"]) {
       this.cells.addEventListener(name, (event) => events.hover?.(cellOf(event)));
@@ -77,16 +79,22 @@ export class Matrix {
   }
 
   private drawNames(data: MatrixData, left: number, top: number, size: number, slanted: boolean) {
-    const every = (room: number) => (_: unknown, index: number) => index % Math.ceil(room / size) === 0;
+    const every = (room: number) => (_: unknown, index: number) =>
+      index % Math.ceil(room / size) === 0;
     const rows = data.rowNames.map((name, row) =>
       svg("text", { x: left - 5, y: top + size * (row + 0.5) + 4, "text-anchor": "end" }, name),
     );
     const columns = data.columnNames.map((name, column) => {
       const at = `translate(${left + size * (column + 0.5)},${top - 5})`;
-      const turned = slanted ? { transform: `${at}rotate(-50)` } : { transform: at, "text-anchor": "middle" };
+      const turned = slanted
+        ? { transform: `${at}rotate(-50)` }
+        : { transform: at, "text-anchor": "middle" };
       return svg("text", turned, name);
     });
-    this.names.replaceChildren(...rows.filter(every(11)), ...columns.filter(every(slanted ? 12 : 16)));
+    this.names.replaceChildren(
+      ...rows.filter(every(11)),
+      ...columns.filter(every(slanted ? 12 : 16)),
+    );
   }
 
   private drawCells(data: MatrixData, left: number, top: number, size: number): void {

@@ -38,7 +38,8 @@ export function paint(name: string, opacity = 1): string {
 export function freshCanvas(canvas: HTMLCanvasElement, width: number, height: number) {
   const density = Math.min(devicePixelRatio, 2);
   const [across, down] = [Math.round(width * density), Math.round(height * density)];
-  if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+  if (canvas.width !== across || canvas.height !== down)
+    [canvas.width, canvas.height] = [across, down];
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   context.setTransform(density, 0, 0, density, 0, 0);
   context.clearRect(0, 0, width, height);

@@ -15,7 +15,10 @@ export function zoomer(
   const behaviour = zoom<HTMLCanvasElement, unknown>()
     .scaleExtent([1, 32])
     // Until the reader zooms in, the wheel and a single finger still scroll the page.
-    .filter((event) => zoomedIn || event.ctrlKey || event.touches?.length > 1 || event.type === "dblclick")
+    .filter(
+      (event) =>
+        zoomedIn || event.ctrlKey || event.touches?.length > 1 || event.type === "dblclick",
+    )
     .duration(0)
     .constrain((view, [, [width, height]]) =>
       view.translate(

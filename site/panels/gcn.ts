@@ -49,7 +49,9 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
   };
 
   const mode = new Modes("Click to", { label: "Label", inspect: "Inspect" });
-  const colouring = new Modes("Colour by", { prediction: "Prediction", truth: "True class" }, () => panel.redraw());
+  const colouring = new Modes("Colour by", { prediction: "Prediction", truth: "True class" }, () =>
+    panel.redraw(),
+  );
   const smallGraph = new GraphChart("The karate club.", {
     hover: select,
     click(node) {
@@ -62,11 +64,18 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
   const curve = new Curve();
   const chances = new Bars();
   const nodeInput = html("input", { type: "number", min: 0 });
-  nodeInput.oninput = () => nodeInput.value && nodeInput.validity.valid && select(nodeInput.valueAsNumber);
+  nodeInput.oninput = () =>
+    nodeInput.value && nodeInput.validity.valid && select(nodeInput.valueAsNumber);
   const [graphCaption, verdict, more] = [html("span"), html("p", { class: "note" }), html("span")];
   const chips = html("span", { class: "chips" });
   root.append(
-    part(7, graphCaption, smallGraph.element, largeGraph.element, html("div", { class: "tools" }, mode.element, colouring.element)),
+    part(
+      7,
+      graphCaption,
+      smallGraph.element,
+      largeGraph.element,
+      html("div", { class: "tools" }, mode.element, colouring.element),
+    ),
     part(5, "The embedding, coloured by true class", embedding.element),
     part(7, "Test accuracy, beside two baselines", curve.element),
     part(
@@ -85,13 +94,17 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     selected = Math.min(selected, size - 1);
     const neighbours = neighboursOf(selected, scene.edges);
     const isSquare = (node: number) => scene.roles[node] === LABELLED;
-    const chance = (node: number, index: number) => frame.probabilities[node * classes + index] / 255;
+    const chance = (node: number, index: number) =>
+      frame.probabilities[node * classes + index] / 255;
     const groups = colouring.value === "truth" ? scene.labels : frame.predictions;
 
     const isKarate = settings.dataset === "karate";
     smallGraph.element.hidden = mode.element.hidden = !isKarate;
     largeGraph.element.hidden = isKarate;
-    write(graphCaption, `Squares are labelled.${isKarate ? " A cross marks a wrong prediction." : " Click a node to inspect it."}`);
+    write(
+      graphCaption,
+      `Squares are labelled.${isKarate ? " A cross marks a wrong prediction." : " Click a node to inspect it."}`,
+    );
     if (isKarate) {
       const nodes = rows(scene.positions, 2).map(([x, y], node) => {
         const wrong = frame.predictions[node] !== scene.labels[node];
@@ -116,16 +129,37 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
       smallGraph.draw(nodes, edges, { radius: 11, aspect: 0.95, tallest: 380, margin: 24 });
     } else {
       const { positions, edges } = scene;
-      largeGraph.draw({ positions, edges, groups, colours, isSquare, selected, neighbours, aspect: 0.85 });
+      largeGraph.draw({
+        positions,
+        edges,
+        groups,
+        colours,
+        isSquare,
+        selected,
+        neighbours,
+        aspect: 0.85,
+      });
     }
-    embedding.draw({ positions: frame.embedding, groups: scene.labels, colours, isSquare, selected, aspect: 0.95 });
+    embedding.draw({
+      positions: frame.embedding,
+      groups: scene.labels,
+      colours,
+      isSquare,
+      selected,
+      aspect: 0.95,
+    });
 
     const { curves } = frame;
     curve.draw({
       x: curves.epoch,
       series: [
         { label: "no graph", values: curves.no_graph_accuracy, colour: "baseline" },
-        { label: "label propagation", values: curves.label_propagation_accuracy, colour: "reference", dashed: true },
+        {
+          label: "label propagation",
+          values: curves.label_propagation_accuracy,
+          colour: "reference",
+          dashed: true,
+        },
         { label: scene.model, values: curves.test_accuracy, colour: "model" },
       ],
       xLabel: "epoch",
@@ -137,7 +171,10 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
 
     set(nodeInput, { max: size - 1 });
     if (document.activeElement !== nodeInput) nodeInput.value = String(selected);
-    write(verdict, `${ROLES[scene.roles[selected]]}. True class: ${scene.class_names[scene.labels[selected]]}.`);
+    write(
+      verdict,
+      `${ROLES[scene.roles[selected]]}. True class: ${scene.class_names[scene.labels[selected]]}.`,
+    );
     chances.draw(
       scene.class_names.map((label, index) => {
         const value = chance(selected, index);
@@ -146,12 +183,12 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
       1,
     );
     const listed = neighbours.slice(0, MOST_NEIGHBOURS_LISTED);
-    pool(chips, listed.length, (at) => button("", () => select(Number(chips.children[at].textContent)))).forEach(
-      (chip, at) => {
-        write(chip, String(listed[at]));
-        chip.style.background = css(colours[groups[listed[at]]], 0.4);
-      },
-    );
+    pool(chips, listed.length, (at) =>
+      button("", () => select(Number(chips.children[at].textContent))),
+    ).forEach((chip, at) => {
+      write(chip, String(listed[at]));
+      chip.style.background = css(colours[groups[listed[at]]], 0.4);
+    });
     const unlisted = neighbours.length - listed.length;
     write(more, unlisted ? ` and ${unlisted} more` : neighbours.length ? "" : "none");
   };

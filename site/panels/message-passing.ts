@@ -54,10 +54,14 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
   const select = (node: number) => panel.set({ node: String(node) });
 
   const editor = new GraphEditor(panel);
-  const mode = new Modes("Click to", { signal: "Place signal", select: "Select", link: "Link", remove: "Remove" }, () => {
-    linkingFrom = undefined;
-    panel.redraw();
-  });
+  const mode = new Modes(
+    "Click to",
+    { signal: "Place signal", select: "Select", link: "Link", remove: "Remove" },
+    () => {
+      linkingFrom = undefined;
+      panel.redraw();
+    },
+  );
   const graph = new GraphChart("The graph, with each node's value.", {
     hover: (node) => hover(node === undefined ? undefined : [node]),
     move: (node, x, y) => editor.move(node, x, y),
@@ -84,10 +88,22 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
   const matrices = ["The adjacency matrix A", "The degree matrix D", "The weights Â"].map(
     (label) => new Matrix(label, { hover, click: ([row]: Cell) => select(row) }),
   );
-  const [graphCaption, adjacencyCaption, weightsCaption, sumCaption] = range(4).map(() => html("span"));
-  const sum = html("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": "Arithmetic" });
+  const [graphCaption, adjacencyCaption, weightsCaption, sumCaption] = range(4).map(() =>
+    html("span"),
+  );
+  const sum = html("div", {
+    class: "scrolls",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Arithmetic",
+  });
   const curve = new Curve();
-  const tools = html("div", { class: "tools" }, mode.element, button("Add a node", () => editor.addNodeInSpace()));
+  const tools = html(
+    "div",
+    { class: "tools" },
+    mode.element,
+    button("Add a node", () => editor.addNodeInSpace()),
+  );
   root.append(
     part(7, graphCaption, graph.element, tools),
     html(
@@ -107,7 +123,8 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     shown = { layer: frame.layer, most: scene.distinctness.length - 1 };
     editor.laidOut = rows(scene.positions, 2);
     editor.mostNodes = scene.most_nodes;
-    const [row, column] = hovered && Math.max(hovered[0], hovered[1] ?? 0) < size ? hovered : [frame.node];
+    const [row, column] =
+      hovered && Math.max(hovered[0], hovered[1] ?? 0) < size ? hovered : [frame.node];
     const lit = (a: number, b: number) =>
       (a === row && (column ?? b) === b) || (b === row && (column ?? a) === a);
     const loops = settings.self_loops ? [[row, row]] : [];
@@ -124,7 +141,12 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
         title: `Node ${node}, value ${number(frame.values[node])}`,
         fill: css("positive", 0.75 * Math.sqrt(frame.values[node] / largest)),
         square: settings.signal.includes(node),
-        halo: node === (linkingFrom ?? frame.node) ? "model" : frame.field[node] ? "model-faint" : undefined,
+        halo:
+          node === (linkingFrom ?? frame.node)
+            ? "model"
+            : frame.field[node]
+              ? "model-faint"
+              : undefined,
       })),
       edges,
       size <= 16 ? { radius: 15, aspect: 0.72, margin: 40 } : { radius: 10, aspect: 1, margin: 22 },
@@ -149,7 +171,10 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
         outlined: [row, column],
       });
     });
-    write(adjacencyCaption, settings.self_loops ? "A + I: who is linked, with self-loops" : "A: who is linked");
+    write(
+      adjacencyCaption,
+      settings.self_loops ? "A + I: who is linked, with self-loops" : "A: who is linked",
+    );
     write(weightsCaption, WEIGHT_CAPTIONS[settings.aggregation]);
 
     const weights = rows(scene.weights, size)[frame.node];

@@ -59,14 +59,21 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
   const curve = new Curve();
   const gradients = new Bars();
   root.append(
-    part(7, "Each neuron's map. Orange is positive and blue negative, for weights too.", network.element, layerButtons, editor.element),
+    part(
+      7,
+      "Each neuron's map. Orange is positive and blue negative, for weights too.",
+      network.element,
+      layerButtons,
+      editor.element,
+    ),
     part(5, surfaceCaption, surface.element, penTools),
     part(7, "Loss", curve.element),
     part(5, "Size of the gradient, by layer", gradients.element),
   );
 
   return ({ scene, frame, settings }) => {
-    const existing = (neuron?: Neuron) => (neuron && neuron.index < scene.sizes[neuron.layer] ? neuron : undefined);
+    const existing = (neuron?: Neuron) =>
+      neuron && neuron.index < scene.sizes[neuron.layer] ? neuron : undefined;
     [hovered, selected, extent] = [existing(hovered), existing(selected), scene.extent];
     network.draw(scene, frame, selected);
     editor.draw(scene, frame, selected);
@@ -75,7 +82,12 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
 
     surface.draw(scene, frame, settings, hovered);
     penTools.hidden = settings.dataset !== "drawn";
-    write(surfaceCaption, hovered ? `The map of ${nameOf(scene, hovered)}` : "The network's answer. Test points have a ring.");
+    write(
+      surfaceCaption,
+      hovered
+        ? `The map of ${nameOf(scene, hovered)}`
+        : "The network's answer. Test points have a ring.",
+    );
 
     const { epoch, train_loss, test_loss } = frame.curves;
     const series =
@@ -85,7 +97,14 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
             { label: "test", values: test_loss, colour: "model" },
           ]
         : [];
-    curve.draw({ x: epoch, series, xLabel: "epoch", xRange: [0, settings.epochs], yRange: [0.1, 1], logY: true });
+    curve.draw({
+      x: epoch,
+      series,
+      xLabel: "epoch",
+      xRange: [0, settings.epochs],
+      yRange: [0.1, 1],
+      logY: true,
+    });
     const last = frame.gradients.length - 1;
     gradients.draw(
       frame.gradients.map((value, layer) => ({

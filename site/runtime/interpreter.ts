@@ -5,7 +5,8 @@ import { download } from "./download";
 import type { Downloads } from "./protocol";
 import { bytesOf, decode, gunzip } from "./wire";
 
-const LIBRARY = "/lib/python3.14";
+// The only folder that the interpreter searches while it starts.
+const LIBRARY = "/lib/python3.14/lib-dynload";
 const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...new Array(18).fill(0));
 
 /** Set by the build: the interpreter's versions, and no packages. */

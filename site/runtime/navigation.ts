@@ -12,7 +12,8 @@ export function swapPagesInPlace(leaving: () => void, arrived: () => Promise<voi
     const page = await fetchPage(url);
     if (ticket !== latest) return;
     // A page from another build needs that build's scripts.
-    if (!page || buildOf(page) !== buildOf(document)) return isNew ? location.assign(url) : location.reload();
+    if (!page || buildOf(page) !== buildOf(document))
+      return isNew ? location.assign(url) : location.reload();
     if (isNew) {
       flushSettings();
       history.replaceState({ scrollY }, "");

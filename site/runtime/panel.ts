@@ -64,7 +64,9 @@ export class Panel implements PanelHandle, Client {
     const packed = Uint8Array.from(atob(this.declared.firstFigure), (byte) => byte.charCodeAt(0));
     const [view, first] = await Promise.all([
       import(siteUrl(this.declared.view)) as Promise<{ default: View }>,
-      packed.length ? bytesOf(gunzip(new Blob([packed]).stream())).then(decode<Picture>) : undefined,
+      packed.length
+        ? bytesOf(gunzip(new Blob([packed]).stream())).then(decode<Picture>)
+        : undefined,
     ]);
     this.draw = view.default(find(this.root, ".figure"), this);
     if (this.pictureIsFirst) {

@@ -1,4 +1,4 @@
 declare module "pyodide/pyodide.asm.mjs" {
-  const createPyodideModule: import("pyodide").PyodideConfig["createPyodideModule"];
+  const createPyodideModule: NonNullable<import("pyodide").PyodideConfig["createPyodideModule"]>;
   export default createPyodideModule;
 }

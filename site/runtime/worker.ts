@@ -90,9 +90,9 @@ class Job {
         post({ type: "progress", id: this.id, loaded, total }),
       );
       const bytes = new Uint8Array(await bytesOf(await body));
-      writeFile(pyodide.FS, `graph_lab/assets/data/${name}`, bytes);
+      writeFile(pyodide.FS, `graph_lab/${name}`, bytes);
     } catch (error) {
-      this.fail(`The download of ${name} failed (${(error as Error).message}).`);
+      this.fail(`The download of ${name.split("/").at(-1)} failed (${(error as Error).message}).`);
     }
     this.downloading = false;
     wake();

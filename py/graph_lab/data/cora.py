@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
+from ..files import read_data
 from ..graphs.graph import Graph, NodeTask
 from ..nn import Pattern, Sparse
-from .files import locate
 
 FILE = "cora.npz"
 WORDS = 1433
@@ -23,8 +23,8 @@ TOPICS = (
 
 @cache
 def cora() -> NodeTask:
-    with np.load(locate(FILE, "Cora", "the eight ind.cora.* files of Planetoid")) as file:
-        saved = {name: file[name].astype(np.intp) for name in file.files}
+    arrays = read_data(FILE, "Cora", "the eight ind.cora.* files of Planetoid")
+    saved = {name: array.astype(np.intp) for name, array in arrays.items()}
     size = len(saved["labels"])
     words = Pattern(saved["papers"], saved["words"], (size, WORDS))
     return NodeTask(

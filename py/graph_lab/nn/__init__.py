@@ -11,11 +11,14 @@ from .functions import (
     relu,
     sigmoid,
     softmax,
+    softplus,
+    standardise,
     tanh,
 )
+from .groups import Groups
 from .layers import MLP, Linear, Module, glorot
-from .losses import cross_entropy, l1_penalty, l2_penalty, squared_error
-from .optimisers import SGD, Adam, Momentum, Optimiser
+from .losses import binary_cross_entropy, cross_entropy, l1_penalty, l2_penalty, squared_error
+from .optimisers import SGD, Adam, Momentum, Optimiser, cosine_rate
 from .sparse import Pattern, Sparse
 from .tensor import Array, Parameter, Random, Tensor
 
@@ -24,6 +27,7 @@ __all__ = [
     "SGD",
     "Adam",
     "Array",
+    "Groups",
     "Linear",
     "Module",
     "Momentum",
@@ -33,7 +37,9 @@ __all__ = [
     "Random",
     "Sparse",
     "Tensor",
+    "binary_cross_entropy",
     "concatenate",
+    "cosine_rate",
     "cross_entropy",
     "dropout",
     "elu",
@@ -47,6 +53,8 @@ __all__ = [
     "relu",
     "sigmoid",
     "softmax",
+    "softplus",
     "squared_error",
+    "standardise",
     "tanh",
 ]

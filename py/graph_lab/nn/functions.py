@@ -14,9 +14,7 @@ def relu(x: Tensor) -> Tensor:
 
 def leaky_relu(x: Tensor, slope: float = 0.2) -> Tensor:
     off = x.data <= 0
-    return Tensor(
-        np.where(off, slope * x.data, x.data), (x, lambda g: np.where(off, slope * g, g))
-    )
+    return Tensor(np.where(off, slope * x.data, x.data), (x, lambda g: np.where(off, slope * g, g)))
 
 
 def elu(x: Tensor) -> Tensor:
@@ -34,6 +32,11 @@ def tanh(x: Tensor) -> Tensor:
 def sigmoid(x: Tensor) -> Tensor:
     y = 0.5 + 0.5 * np.tanh(0.5 * x.data)  # 1 / (1 + e⁻ˣ), in a form that cannot overflow
     return Tensor(y, (x, lambda g: g * y * (1 - y)))
+
+
+def softplus(x: Tensor) -> Tensor:
+    """log(1 + eˣ), a smooth ReLU. Its derivative is the sigmoid."""
+    return Tensor(np.logaddexp(0, x.data), (x, lambda g: g * sigmoid(Tensor(x.data)).data))
 
 
 def exp(x: Tensor) -> Tensor:
@@ -62,6 +65,18 @@ def logsumexp(x: Tensor, axis: int = -1) -> Tensor:
     )
 
 
+def standardise(x: Tensor, epsilon: float = 1e-5) -> Tensor:
+    """Give each row mean 0 and variance 1: the core of layer normalisation."""
+    centred = x.data - x.data.mean(-1, keepdims=True)
+    scale = 1 / np.sqrt((centred * centred).mean(-1, keepdims=True) + epsilon)
+    y = centred * scale
+
+    def derivative(g: Array) -> Array:
+        return scale * (g - g.mean(-1, keepdims=True) - y * (g * y).mean(-1, keepdims=True))
+
+    return Tensor(y, (x, derivative))
+
+
 def concatenate(parts: Sequence[Tensor]) -> Tensor:
     """Join tensors along their last axis."""
 
@@ -78,8 +93,8 @@ def concatenate(parts: Sequence[Tensor]) -> Tensor:
 def dropout_mask(like: Array, rate: float, random: Random) -> Array:
     """0 with probability `rate`, else 1 / (1 − rate), so that the mean stays 1."""
     draws = np.frombuffer(random.bytes(2 * like.size), "<u2")  # a third of the cost of floats
-    zero, scale = np.array([0, 1 / (1 - rate)], like.dtype)
-    return np.where(draws.reshape(like.shape) < round(rate * 2**16), zero, scale)
+    dropped = draws.reshape(like.shape) < round(rate * 2**16)
+    return np.where(dropped, 0, like.dtype.type(1 / (1 - rate)))
 
 
 def dropout(x: Tensor, rate: float, random: Random | None) -> Tensor:

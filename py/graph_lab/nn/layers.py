@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -24,7 +25,17 @@ class Module:
 
     def load(self, state: Mapping[str, Array]) -> None:
         for name, parameter in self.named_parameters().items():
-            parameter.data = state[name].reshape(parameter.shape).copy()
+            parameter.data = state[name].reshape(parameter.shape).astype(parameter.data.dtype)
+
+    def single_precision(self) -> Self:
+        """Use 32-bit weights, which train about twice as fast outside the browser."""
+        for parameter in self.parameters():
+            parameter.data = parameter.data.astype(np.float32)
+        return self
+
+    @property
+    def size(self) -> int:
+        return sum(parameter.data.size for parameter in self.parameters())
 
 
 def _find_parameters(value: object, path: tuple[str, ...]) -> Iterator[tuple[str, Parameter]]:
@@ -62,9 +73,7 @@ class MLP(Module):
         self.layers = [Linear(inputs, outputs, random) for inputs, outputs in pairwise(sizes)]
         self.activation = activation
 
-    def activations(
-        self, x: Tensor, rate: float = 0, random: Random | None = None
-    ) -> list[Tensor]:
+    def activations(self, x: Tensor, rate: float = 0, random: Random | None = None) -> list[Tensor]:
         """What each layer puts out, with dropout at `rate` on the hidden ones."""
         hidden = []
         for layer in self.layers[:-1]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .functions import softplus
 from .tensor import Array, Tensor
 
 
@@ -19,6 +20,11 @@ def cross_entropy(logits: Tensor, labels: Array) -> Tensor:
         return error * (g / count)
 
     return Tensor((np.log(total) - shifted[right]).sum() / count, (logits, derivative))
+
+
+def binary_cross_entropy(logits: Tensor, labels: Array) -> Tensor:
+    """The mean of −log σ(logit) where the label is true, and of −log σ(−logit) elsewhere."""
+    return softplus(logits * np.where(labels, -1, 1)).mean()
 
 
 def squared_error(predictions: Tensor, targets: Array) -> Tensor:

@@ -1,5 +1,6 @@
 """Rules that turn gradients into changes of the parameters."""
 
+import math
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -66,3 +67,8 @@ class Adam(Optimiser):
         # Both averages start at zero, so early on they are too small by these factors.
         m_share, v_share = 1 - self.BETA1**self.steps, 1 - self.BETA2**self.steps
         return m / ((np.sqrt(v / v_share) + self.EPSILON) * m_share)
+
+
+def cosine_rate(highest: float, progress: float, warm_up: float = 0.02) -> float:
+    """A learning rate that rises quickly, then eases to zero as `progress` goes from 0 to 1."""
+    return highest * min(1, (progress + 1e-4) / warm_up) * (1 + math.cos(math.pi * progress)) / 2

@@ -54,7 +54,11 @@ class Settings(training.PacedSettings):
     depth = p.Integer(2, range(1, 9), "Depth", "The number of layers.", main=True)
     width = p.Integer(16, (2, 4, 8, 16, 32, 64, 128), "Width", "The units in each hidden layer.")
     dropout = p.Number(
-        0.5, p.evenly(0, 0.9, 0.05), "Dropout", "The share of each layer's input that is silenced.", live=True
+        0.5,
+        p.evenly(0, 0.9, 0.05),
+        "Dropout",
+        "The share of each layer's input that is silenced.",
+        live=True,
     )
     learning_rate = training.learning_rate(0.01)
     l2 = p.Number(
@@ -62,7 +66,11 @@ class Settings(training.PacedSettings):
     )
     epochs = training.epochs(200, 2000)
     nodes = p.Integer(
-        300, p.whole_decades(30, 10_000), "Nodes", "The size of the generated graph.", when=GENERATED
+        300,
+        p.whole_decades(30, 10_000),
+        "Nodes",
+        "The size of the generated graph.",
+        when=GENERATED,
     )
     labelled = p.Integers(
         (0, 1, 32, 33),
@@ -74,7 +82,7 @@ class Settings(training.PacedSettings):
     )
     seed = p.seed("Chooses the first weights and the dropout.")
     data_seed = p.seed("Chooses the generated graph.", "Data seed", when=GENERATED)
-    recipes = (Recipe({"model": ["appnp"]}, {"width": 64, "l2": 0.005}),)
+    recipes = (Recipe({"model": ["appnp"]}, {"width": 64}),)
 
 
 def _task(settings: Settings) -> NodeTask:
@@ -101,7 +109,11 @@ class NodeClassification(training.TrainingPanel):
     )
     presets = (
         Preset("Karate club", "Four labels and the friendships are enough to place the rest.", {}),
-        Preset("Cora", "140 labelled papers, seven topics, and the GCN paper's recipe.", {"dataset": "cora"}),
+        Preset(
+            "Cora",
+            "140 labelled papers, seven topics, and the GCN paper's recipe.",
+            {"dataset": "cora"},
+        ),
         Preset(
             "Edges that mislead",
             "When edges ignore class, averaging over them does worse than having no graph.",
@@ -122,7 +134,10 @@ class NodeClassification(training.TrainingPanel):
         # The baseline is the same for every model: two layers of 16, trained step for step.
         self.no_graph = self._learner(models.MLP, depth=2, width=16)
         spread = label_propagation(
-            task.graph.links(self_loops=False), task.train, task.labels[task.train], len(task.class_names)
+            task.graph.links(self_loops=False),
+            task.train,
+            task.labels[task.train],
+            len(task.class_names),
         )
         self.spread_accuracy = task.accuracy(spread, task.test)
         self.projector = Projector()
@@ -136,7 +151,9 @@ class NodeClassification(training.TrainingPanel):
 
     def train_epoch(self) -> Iterator[float]:
         settings = self.settings
-        self.no_graph.step(Settings.learning_rate.default, Settings.dropout.default, Settings.l2.default)
+        self.no_graph.step(
+            Settings.learning_rate.default, Settings.dropout.default, Settings.l2.default
+        )
         yield self.learner.step(settings.learning_rate, settings.dropout, settings.l2)
 
     def record(self) -> None:

@@ -29,7 +29,7 @@ EDGES = {
 class Settings(PacedSettings):
     graph = p.Choice(
         {
-            "bridge": "Two groups and a bridge",
+            "bridge": "Bridge",
             "path": "Path",
             "ring": "Ring",
             "star": "Star",
@@ -52,9 +52,16 @@ class Settings(PacedSettings):
     self_loops = p.Flag(True, "Self-loops", "Whether a node hears itself.", main=True)
     signal = p.Integers((0,), NODE_NUMBERS, (0, MOST_NODES), "Signal", "The nodes that start at 1.")
     node = p.Integer(
-        2, range(MOST_NODES), "Selected node", "The node whose arithmetic is shown.", by_view=True, live=True
+        2,
+        range(MOST_NODES),
+        "Selected node",
+        "The node whose arithmetic is shown.",
+        by_view=True,
+        live=True,
     )
-    edges = p.Edges(BRIDGE, NODE_NUMBERS, (0, 780), "Edges", "Such as 0-1,1-2.", resets=("positions",))
+    edges = p.Edges(
+        BRIDGE, NODE_NUMBERS, (0, 780), "Edges", "Such as 0-1,1-2.", resets=("positions",)
+    )
     positions = p.Points(
         (), (0, 100), (0, MOST_NODES), "Positions", "Where each node is drawn.", by_view=True
     )
@@ -73,7 +80,9 @@ class Settings(PacedSettings):
 
 class MessagePassing(Panel):
     title = "Message passing, by hand"
-    hint = "Click nodes to place a signal, then apply layers and watch it travel one edge each time."
+    hint = (
+        "Click nodes to place a signal, then apply layers and watch it travel one edge each time."
+    )
     declared = Settings
     settings: Settings
     measures = (
@@ -82,18 +91,30 @@ class MessagePassing(Panel):
         Metric("field", "Nodes in the selected node's view", "count"),
         Metric("distinctness", "Distinctness"),
     )
-    actions = (Action("run", "Play"), Action("back", "Layer back"), Action("forward", "Layer forward"))
+    actions = (
+        Action("run", "Play"),
+        Action("back", "Layer back"),
+        Action("forward", "Layer forward"),
+    )
     presets = (
-        Preset("One hop a layer", "The signal needs six layers to cross six edges.", {"graph": "path", "layers": "6", "node": "6"}),
+        Preset(
+            "One hop a layer",
+            "The signal needs six layers to cross six edges.",
+            {"graph": "path", "layers": "6", "node": "6"},
+        ),
         Preset(
             "Over-smoothing",
             "After many layers every node holds nearly the same value, wherever the signal began.",
             {"graph": "karate", "aggregation": "mean", "layers": "30"},
         ),
-        Preset("Sums explode", "Without normalising, values multiply with every layer.", {"aggregation": "sum", "layers": "10"}),
+        Preset(
+            "Sums explode",
+            "Without normalising, values multiply with every layer.",
+            {"aggregation": "sum", "layers": "10"},
+        ),
         Preset(
             "No self-loops",
-            "Nodes forget their own value. On a ring of eight, the signal flips between odd and even.",
+            "Nodes forget their own value. On a ring, the signal flips between odd and even nodes.",
             {"graph": "ring", "self_loops": "false", "layers": "12"},
         ),
     )
@@ -128,7 +149,7 @@ class MessagePassing(Panel):
             self.layer += 1
 
     def _field(self) -> Array:
-        """Whose first value can affect the selected node now. Without self-loops, not all nearby."""
+        """Whose first value affects the selected node now. Without loops, not all nearby do."""
         start = np.eye(self.graph.size)[:, [self.node]]
         return passing.propagate(self.links, "max", start, self.layer)[-1, :, 0] > 0
 
@@ -145,7 +166,8 @@ class MessagePassing(Panel):
         return (
             f"After {self.layer} {'layer' if self.layer == 1 else 'layers'}, "
             f"{(values > 0).sum()} of {len(values)} nodes hold some signal, with values from "
-            f"{values.min():.3g} to {values.max():.3g}. Node {self.node} holds {values[self.node]:.3g}."
+            f"{values.min():.3g} to {values.max():.3g}. "
+            f"Node {self.node} holds {values[self.node]:.3g}."
         )
 
     @cached_property

@@ -20,7 +20,11 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "sigmoid": nn.sigmoid,
     "linear": lambda x: x,
 }
-OPTIMISERS: dict[str, type[nn.Optimiser]] = {"adam": nn.Adam, "sgd": nn.SGD, "momentum": nn.Momentum}
+OPTIMISERS: dict[str, type[nn.Optimiser]] = {
+    "adam": nn.Adam,
+    "sgd": nn.SGD,
+    "momentum": nn.Momentum,
+}
 GENERATED = {"dataset": list(plane.DATASETS)}
 SURFACE_CELLS, MAP_CELLS = 60, 20  # a neuron's map takes every third cell of the surface
 FEWEST_DRAWN = 4
@@ -62,10 +66,20 @@ class Settings(training.PacedSettings):
         main=True,
     )
     learning_rate = training.learning_rate(0.03, main=True)
-    hidden = p.Integers((8, 8), (1, 32), (0, 6), "Hidden layers", "The neurons in each, such as 4,2.")
+    hidden = p.Integers(
+        (8, 8), (1, 32), (0, 6), "Hidden layers", "The neurons in each, such as 4,2."
+    )
     features = p.Subset(
         ("x", "y"),
-        {"x": "x", "y": "y", "xx": "x²", "yy": "y²", "xy": "xy", "sin_x": "sin x", "sin_y": "sin y"},
+        {
+            "x": "x",
+            "y": "y",
+            "xx": "x²",
+            "yy": "y²",
+            "xy": "xy",
+            "sin_x": "sin x",
+            "sin_y": "sin y",
+        },
         "Input features",
         "What the network is told about each point.",
     )
@@ -78,10 +92,18 @@ class Settings(training.PacedSettings):
         50, p.whole_decades(1, 2000), "Batch size", "The points behind each step.", live=True
     )
     epochs = training.epochs(200, 10_000)
-    l1 = p.Number(0, [0, *p.decades(0.0001, 1)], "L1 penalty", "Pulls small weights to zero.", live=True)
-    l2 = p.Number(0, [0, *p.decades(0.0001, 1)], "L2 penalty", "Pulls large weights down.", live=True)
+    l1 = p.Number(
+        0, [0, *p.decades(0.0001, 1)], "L1 penalty", "Pulls small weights to zero.", live=True
+    )
+    l2 = p.Number(
+        0, [0, *p.decades(0.0001, 1)], "L2 penalty", "Pulls large weights down.", live=True
+    )
     dropout = p.Number(
-        0, p.evenly(0, 0.9, 0.05), "Dropout", "The share of neurons silenced at each step.", live=True
+        0,
+        p.evenly(0, 0.9, 0.05),
+        "Dropout",
+        "The share of neurons silenced at each step.",
+        live=True,
     )
     points = p.Integer(
         400, range(10, 2001, 10), "Points", "Training and test points together.", when=GENERATED
@@ -119,12 +141,24 @@ class Playground(training.TrainingPanel):
         Preset(
             "Plain descent",
             "One layer of 16, and every step uses all the points. It is slow, and it gets there.",
-            {"hidden": "16", "optimiser": "sgd", "learning_rate": "0.5", "batch": "300", "epochs": "1000"},
+            {
+                "hidden": "16",
+                "optimiser": "sgd",
+                "learning_rate": "0.5",
+                "batch": "300",
+                "epochs": "1000",
+            },
         ),
         Preset(
             "Overfitting",
-            "A large network memorises a few noisy points: training loss falls, and test loss rises.",
-            {"hidden": "16,16", "points": "120", "noise": "0.4", "test_share": "0.6", "epochs": "400"},
+            "A large network memorises a few noisy points: training loss falls, test loss rises.",
+            {
+                "hidden": "16,16",
+                "points": "120",
+                "noise": "0.4",
+                "test_share": "0.6",
+                "epochs": "400",
+            },
         ),
         Preset(
             "Dead ReLUs",
@@ -133,13 +167,18 @@ class Playground(training.TrainingPanel):
         ),
         Preset(
             "Too high a rate",
-            "Each step jumps across the valley, so the loss never settles. Lower the rate as it runs.",
+            "Each step jumps across the valley, so the loss never settles. Lower the rate mid-run.",
             {"optimiser": "sgd", "learning_rate": "5", "batch": "10", "epochs": "500"},
         ),
         Preset(
             "Vanishing gradients",
             "Each sigmoid shrinks the gradient on its way back, so the first layers barely learn.",
-            {"hidden": "4,4,4,4,4,4", "activation": "sigmoid", "optimiser": "sgd", "learning_rate": "0.1"},
+            {
+                "hidden": "4,4,4,4,4,4",
+                "activation": "sigmoid",
+                "optimiser": "sgd",
+                "learning_rate": "0.5",
+            },
         ),
     )
 
@@ -207,7 +246,7 @@ class Playground(training.TrainingPanel):
         if self.settings.activation != "relu" or not self.has_data:
             return []
         hidden = self.model.activations(Tensor(self.train_set[0]))[:-1]
-        return [~layer.data.any(0) for layer in hidden]
+        return [layer.data.max(0) == 0 for layer in hidden]
 
     def metrics(self) -> dict[str, float]:
         metrics = {"epoch": self.epoch, **(self._scores() if self.has_data else {})}
@@ -223,10 +262,14 @@ class Playground(training.TrainingPanel):
         opening = f"After {self.epoch:,} epochs, on points that it never trained on, the network"
         if self.is_regression:
             error, guess = self.loss(outputs, targets).data, ((targets - seen.mean()) ** 2).mean()
-            return f"{opening} has a squared error of {error:.3f}. Guessing the mean has {guess:.3f}."
+            return (
+                f"{opening} has a squared error of {error:.3f}. Guessing the mean has {guess:.3f}."
+            )
         right = (outputs.data.argmax(1) == targets).sum()
         guessed = (targets == np.bincount(seen).argmax()).sum()
-        return f"{opening} gets {right} of {len(targets)} right. The commonest class gets {guessed}."
+        return (
+            f"{opening} gets {right} of {len(targets)} right. The commonest class gets {guessed}."
+        )
 
     def scene(self) -> Frame:
         return {

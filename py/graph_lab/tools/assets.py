@@ -14,11 +14,10 @@ from pathlib import Path
 
 import pooch
 
-from ..data import files
+from ..files import ASSETS, DATA, PACKAGE
 from . import downloads
-from .paths import ASSETS, PACKAGE
 
-ROOT = PACKAGE.parent.parent
+ROOT = PACKAGE.resolve().parent.parent
 SITE, CACHE = ROOT / "site", ROOT / ".cache"
 NUMPY = "numpy==2.6.0"
 NUMPY_SHA256 = "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
@@ -67,7 +66,9 @@ def main() -> None:
     shipped = [path for path in PACKAGE.rglob("*.py") if tools not in path.parents]
     typescript = [path for path in SITE.rglob("*") if path.suffix in (".ts", ".css")]
 
-    _step("Compiling Python's library and NumPy", tooling, CACHE / "library", _compile_library, NUMPY)
+    _step(
+        "Compiling Python's library and NumPy", tooling, CACHE / "library", _compile_library, NUMPY
+    )
     _step(
         "Packing Python for the browser",
         [*tooling, *shipped],
@@ -88,7 +89,7 @@ def main() -> None:
         _step(
             f"Preparing {download.title}",
             download.code(),
-            files.FOLDER / file,
+            DATA / file,
             partial(downloads.prepare, file),
         )
 

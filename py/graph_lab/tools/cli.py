@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ..errors import LabError
-from .headless import describe, run_panel
+from .headless import describe, reference, run_panel
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,7 +23,7 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("panel")
     run.add_argument("settings", nargs="*", metavar="NAME=VALUE")
     settings = commands.add_parser("settings", help="list a panel's settings and metrics")
-    settings.add_argument("panel")
+    settings.add_argument("panel", nargs="?", help="without one, all are listed")
     build = commands.add_parser("build", help="write the site to a folder")
     build.add_argument("--out", type=Path, required=True, metavar="DIR")
     serve = commands.add_parser("serve", help="serve a built site on this machine")
@@ -37,7 +37,7 @@ def _dispatch(arguments: argparse.Namespace) -> None:
     if arguments.command == "run":
         print(json.dumps(run_panel(arguments.panel, arguments.settings), allow_nan=False))
     elif arguments.command == "settings":
-        print(describe(arguments.panel))
+        print(describe(arguments.panel) if arguments.panel else reference())
     elif arguments.command == "build":
         from .site import build_site
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pooch
 
-from ..data import cora, files
+from ..data import cora
 from ..errors import LabError
+from ..files import DATA
 from . import planetoid
 
 _TIMEOUT_SECONDS = 5
@@ -36,10 +37,10 @@ class Download:
                 f"{self.title} is not available: {error}. To add it, try again online, or set "
                 f"GRAPH_LAB_DATA to a folder with {', '.join(self.hashes)}."
             ) from error
-        files.FOLDER.mkdir(parents=True, exist_ok=True)
-        unfinished = files.FOLDER / f"unfinished-{file}"
+        DATA.mkdir(parents=True, exist_ok=True)
+        unfinished = DATA / f"unfinished-{file}"
         self.convert(sources, unfinished)
-        unfinished.replace(files.FOLDER / file)
+        unfinished.replace(DATA / file)
 
     def _fetch(self, name: str) -> Path:
         if (folder := os.environ.get("GRAPH_LAB_DATA")) and (path := Path(folder, name)).is_file():

@@ -1,6 +1,7 @@
 """Panels without a page."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -40,8 +41,20 @@ def run_panel(name: str, assignments: Sequence[str]) -> Mapping[str, float | str
     except MissingDataError as missing:
         from .downloads import DOWNLOADS
 
-        DOWNLOADS[missing.file].write(missing.file)
+        file = Path(missing.file).name
+        if file not in DOWNLOADS:
+            raise
+        DOWNLOADS[file].write(file)
         return finished_panel(name, texts).metrics()
+
+
+def reference() -> str:
+    """Every panel's settings and metrics, which is `docs/panels.md`."""
+    opening = (
+        "# Panel reference\n\n`graph-lab settings` writes this page from the panels' declarations. "
+        "A setting is `NAME=VALUE` on the command line, and `?PANEL.NAME=VALUE` in a link."
+    )
+    return "\n\n".join([opening, *map(describe, panels.names())])
 
 
 def describe(name: str) -> str:
@@ -62,7 +75,9 @@ def describe(name: str) -> str:
             f"`{setting}={kind.declared.parameters()[setting].format(value)}`"
             for setting, value in recipe.defaults.items()
         )
-        what = f"the defaults are {values}" if len(values) < 120 else f"{changed} has its own default"
+        what = (
+            f"the defaults are {values}" if len(values) < 120 else f"{changed} has its own default"
+        )
         lines.append(f"- With {_condition(recipe.when)}, {what}.")
     lines.append("- Metrics: " + ", ".join(f"`{metric.name}`" for metric in kind.measures) + ".")
     return "\n".join(lines)

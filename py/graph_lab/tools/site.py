@@ -13,14 +13,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from .. import panels
-from ..data import files
 from ..errors import LabError, MissingDataError
+from ..files import ASSETS, DATA, PACKAGE, WEIGHTS
 from ..panels.kit.host import picture
 from ..panels.kit.wire import encode
 from .headless import find_panel, finished_panel
 from .lessons import read_lessons
 from .output import write_output
-from .paths import ASSETS
 
 
 def build_site(out: Path) -> None:
@@ -56,23 +55,32 @@ class _Site:
         for path in (ASSETS / "web").iterdir():
             if path.name != "bundle.json":
                 yield f"assets/{path.name}", path.read_bytes()
-        for path in sorted([*(ASSETS / "python").iterdir(), *files.FOLDER.glob("*")]):
-            yield self._download(path)
+        for path in sorted((ASSETS / "python").iterdir()):
+            yield self._download(path.name, path)
+        for path in sorted([*DATA.glob("*.npz"), *WEIGHTS.glob("*.npz")]):
+            yield self._download(path.relative_to(PACKAGE).as_posix(), path)
         yield ".nojekyll", b""
         yield "index.html", self._page("home.html", "", [])
         for lesson in self.lessons:
             body = lesson.body(partial(self._panel, level=3))
-            yield lesson.page, self._page("chapter.html", "", lesson.panels, lesson=lesson, body=body)
+            yield (
+                lesson.page,
+                self._page("chapter.html", "", lesson.panels, lesson=lesson, body=body),
+            )
         for name in panels.names():
             home = next((lesson for lesson in self.lessons if name in lesson.panels), None)
-            details = {"body": self._panel(name, level=1), "kind": panels.load(name), "lesson": home}
+            details = {
+                "body": self._panel(name, level=1),
+                "kind": panels.load(name),
+                "lesson": home,
+            }
             yield f"embed/{name}/index.html", self._page("embed.html", "../../", [name], **details)
 
-    def _download(self, path: Path) -> tuple[str, bytes]:
+    def _download(self, name: str, path: Path) -> tuple[str, bytes]:
         """A file for the worker. Its name holds its hash, so no cache can serve an old one."""
         content = path.read_bytes()
         url = f"assets/{path.stem}-{hashlib.sha256(content).hexdigest()[:10]}{path.suffix}"
-        self.downloads[path.name] = {"url": url, "bytes": len(content)}
+        self.downloads[name] = {"url": url, "bytes": len(content)}
         return url, content
 
     def _page(self, template: str, root: str, shown: list[str], **details: object) -> bytes:
@@ -94,7 +102,9 @@ class _Site:
         declaration = {
             "view": self.bundle["views"][name][0],
             "texts": defaults.texts(),
-            "resets": {n: p.traits["resets"] for n, p in parameters.items() if "resets" in p.traits},
+            "resets": {
+                n: p.traits["resets"] for n, p in parameters.items() if "resets" in p.traits
+            },
             "presets": [preset._asdict() for preset in kind.presets],
             "firstFigure": _first_figure(name),
         }

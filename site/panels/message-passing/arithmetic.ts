@@ -16,7 +16,9 @@ export interface Update {
 
 export function arithmetic(update: Update): HTMLElement[] {
   const { node, layer, aggregation, senders, degrees, weights, heard, result } = update;
-  const opening = layer ? `In layer ${layer}, node ${node}` : `In the first layer, node ${node} will have`;
+  const opening = layer
+    ? `In layer ${layer}, node ${node}`
+    : `In the first layer, node ${node} will have`;
   if (!senders.length) return [html("p", {}, `${opening} heard nothing, so its value is 0.`)];
   const rule = (sender: number) =>
     ({

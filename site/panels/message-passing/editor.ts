@@ -14,14 +14,18 @@ export class GraphEditor {
   }
 
   addNode(x: number, y: number): void {
-    if (this.positions().length < this.mostNodes) this.save([...this.positions(), [x, y]], this.edges());
+    if (this.positions().length < this.mostNodes)
+      this.save([...this.positions(), [x, y]], this.edges());
   }
 
   /** Add a node where the drawing has most room, for those who do not point. */
   addNodeInSpace(): void {
     const steps = [0.1, 0.3, 0.5, 0.7, 0.9];
-    const room = ([x, y]: number[]) => Math.min(...this.positions().map(([a, b]) => Math.hypot(a - x, b - y)));
-    const [[x, y]] = steps.flatMap((a) => steps.map((b) => [a, b])).sort((a, b) => room(b) - room(a));
+    const room = ([x, y]: number[]) =>
+      Math.min(...this.positions().map(([a, b]) => Math.hypot(a - x, b - y)));
+    const [[x, y]] = steps
+      .flatMap((a) => steps.map((b) => [a, b]))
+      .sort((a, b) => room(b) - room(a));
     this.addNode(x, y);
   }
 
@@ -33,14 +37,19 @@ export class GraphEditor {
 
   removeNode(node: number): void {
     if (this.positions().length < 2) return;
-    const renumber = (nodes: number[]) => nodes.filter((n) => n !== node).map((n) => (n > node ? n - 1 : n));
-    const edges = this.edges().map(renumber).filter((edge) => edge.length === 2);
+    const renumber = (nodes: number[]) =>
+      nodes.filter((n) => n !== node).map((n) => (n > node ? n - 1 : n));
+    const edges = this.edges()
+      .map(renumber)
+      .filter((edge) => edge.length === 2);
     const signal = renumber(this.panel.items("signal").map(Number)).join(",");
     this.save(this.positions().toSpliced(node, 1), edges, { signal });
   }
 
   private positions(): number[][] {
-    const saved = this.panel.items("positions").map((point) => point.split(":").map((at) => Number(at) / 100));
+    const saved = this.panel
+      .items("positions")
+      .map((point) => point.split(":").map((at) => Number(at) / 100));
     return saved.length > Math.max(0, ...this.edges().flat()) ? saved : this.laidOut;
   }
 
@@ -50,7 +59,9 @@ export class GraphEditor {
 
   private save(positions: number[][], edges: number[][], more = {}): void {
     this.panel.set({
-      positions: positions.map((point) => point.map((at) => Math.round(100 * at)).join(":")).join(","),
+      positions: positions
+        .map((point) => point.map((at) => Math.round(100 * at)).join(":"))
+        .join(","),
       edges: edges.map((edge) => edge.join("-")).join(","),
       ...more,
     });

@@ -36,11 +36,16 @@ export class Network {
   draw(scene: Scene, frame: Frame, selected?: Neuron): void {
     const width = widthOf(this.element);
     const tallest = Math.max(...scene.sizes);
-    const pitch = Math.max(Math.min(310 / tallest, 50, (width - LEFT) / scene.sizes.length), SMALLEST_TILE + 1);
+    const pitch = Math.max(
+      Math.min(310 / tallest, 50, (width - LEFT) / scene.sizes.length),
+      SMALLEST_TILE + 1,
+    );
     const height = HEADER + Math.max(pitch * tallest, width > 420 ? 310 : 0);
     this.box = { width, height, pitch, tile: Math.max(pitch * 0.84, SMALLEST_TILE) };
     this.sizes = scene.sizes;
-    this.neurons = scene.sizes.flatMap((size, layer) => range(size).map((index) => ({ layer, index })));
+    this.neurons = scene.sizes.flatMap((size, layer) =>
+      range(size).map((index) => ({ layer, index })),
+    );
     this.element.style.height = `${height}px`;
     this.drawHeaders();
     this.drawLines(frame, selected);
@@ -58,7 +63,11 @@ export class Network {
         "aria-pressed": String(selected?.layer === layer && selected.index === index),
       });
       const [map, label] = tiles[at].children;
-      paintCells(map as HTMLCanvasElement, scene.map_cells, signedShade(mapOf(scene, frame, neuron), 1));
+      paintCells(
+        map as HTMLCanvasElement,
+        scene.map_cells,
+        signedShade(mapOf(scene, frame, neuron), 1),
+      );
       write(label, layer === 0 ? scene.input_labels[index] : "");
     });
     this.refreshKeys();
@@ -81,7 +90,9 @@ export class Network {
   private drawHeaders(): void {
     const headers = pool(this.headers, this.sizes.length - 2, (layer) => {
       const change = (text: string, verb: string, by: number) =>
-        button(text, () => this.events.resize(layer, by), { "aria-label": `${verb} layer ${layer + 1}` });
+        button(text, () => this.events.resize(layer, by), {
+          "aria-label": `${verb} layer ${layer + 1}`,
+        });
       const less = change("−", "Remove a neuron from", -1);
       return html("div", { class: "layer" }, change("+", "Add a neuron to", 1), less);
     });
@@ -92,11 +103,17 @@ export class Network {
 
   private drawLines(frame: Frame, selected?: Neuron): void {
     const context = freshCanvas(this.lines, this.box.width, this.box.height);
-    const sizes = Float32Array.from(frame.weights.flatMap((layer) => [...layer]), Math.abs).sort();
+    const sizes = Float32Array.from(
+      frame.weights.flatMap((layer) => [...layer]),
+      Math.abs,
+    ).sort();
     const weakest = sizes.at(-MOST_LINES) ?? 0;
     frame.weights.forEach((weights, layer) => {
       weights.forEach((weight, at) => {
-        const [source, target] = [Math.floor(at / this.sizes[layer + 1]), at % this.sizes[layer + 1]];
+        const [source, target] = [
+          Math.floor(at / this.sizes[layer + 1]),
+          at % this.sizes[layer + 1],
+        ];
         const chosen = selected?.layer === layer + 1 && selected.index === target;
         if (Math.abs(weight) < weakest && !chosen) return;
         const strength = Math.tanh(Math.abs(weight) / 2.5);

@@ -20,7 +20,8 @@ export class Surface {
     const stroke = (event: PointerEvent) => {
       const [x, y] = pointerIn(this.dots, event).map((at) => at / widthOf(this.element));
       const inside = Math.min(x, y) > 0 && Math.max(x, y) < 1;
-      if (!inside || !event.buttons || (last && Math.hypot(x - last[0], y - last[1]) < 0.04)) return;
+      if (!inside || !event.buttons || (last && Math.hypot(x - last[0], y - last[1]) < 0.04))
+        return;
       last = [x, y];
       draw(x, y);
     };
@@ -33,7 +34,8 @@ export class Surface {
     let cursor = [0.5, 0.5];
     this.dots.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
-      if (arrow) cursor = cursor.map((at, axis) => Math.min(Math.max(at + arrow[axis] / 20, 0.05), 0.95));
+      if (arrow)
+        cursor = cursor.map((at, axis) => Math.min(Math.max(at + arrow[axis] / 20, 0.05), 0.95));
       else if (event.key === "Enter" || event.key === " ") draw(cursor[0], cursor[1]);
       else return;
       event.preventDefault();

@@ -18,7 +18,10 @@ export class WeightEditor {
 
   draw(scene: Scene, frame: Frame, neuron?: Neuron): void {
     if (!neuron?.layer) {
-      write(this.title, "Point at a neuron to enlarge its map. Click it, or a line, to edit weights.");
+      write(
+        this.title,
+        "Point at a neuron to enlarge its map. Click it, or a line, to edit weights.",
+      );
       this.fields.replaceChildren();
       return;
     }
@@ -28,7 +31,9 @@ export class WeightEditor {
     labels.forEach((label, at) => {
       const source = at - 1;
       const name = layer === 1 ? scene.input_labels[source] : `from ${at}`;
-      const value = at ? frame.weights[layer - 1][source * scene.sizes[layer] + index] : frame.biases[layer - 1][index];
+      const value = at
+        ? frame.weights[layer - 1][source * scene.sizes[layer] + index]
+        : frame.biases[layer - 1][index];
       write(label.children[0], at ? name : "bias");
       const input = label.children[1] as HTMLInputElement;
       if (input !== this.editing) input.value = value.toFixed(2);

@@ -53,7 +53,9 @@ class Host:
 
     def open(self, texts: Mapping[str, str], has_first_figure: bool) -> None:
         self.settings = self.kind.declared(texts)
-        self.notes = [f"{problem} The default is used." for problem in self.settings.problems.values()]
+        self.notes = [
+            f"{problem} The default is used." for problem in self.settings.problems.values()
+        ]
         self._showing_first_figure = has_first_figure and not self.settings.changed_texts()
         self._restart()
 
@@ -84,9 +86,12 @@ class Host:
         if action in self.kind.gestures and panel and self.state != "error":
             if self._showing_first_figure:
                 self._catch_up(panel)
-        elif not panel or self.state == "error" or action == "reset":
-            panel = self._restart()
-        elif action == "run" and panel.finished:
+        elif (
+            not panel
+            or self.state == "error"
+            or action == "reset"
+            or (action == "run" and panel.finished)
+        ):
             panel = self._restart()
         self._showing_first_figure = False
         if action == "reset":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Self, TypedDict, TypeVar, Unpack, overload
 
 T = TypeVar("T")
@@ -134,7 +134,7 @@ class Text(Parameter[str]):
         return text
 
 
-N = TypeVar("N", int, float)
+N = TypeVar("N", bound=float)
 
 
 class _Scalar(Parameter[N]):
@@ -217,7 +217,7 @@ class _List(Parameter[tuple[T, ...]]):
     def parse_item(self, text: str) -> T:
         raise NotImplementedError
 
-    def _number(self, text: str, kind: type[N]) -> N:
+    def _number(self, text: str, kind: Callable[[str], N]) -> N:
         _require(self.bounds[0] <= kind(text) <= self.bounds[1])
         return kind(text)
 

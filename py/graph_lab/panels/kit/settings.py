@@ -53,7 +53,9 @@ class Settings:
             try:
                 given[name] = parameters[name].parse(text)
             except ValueError:
-                self.problems[name] = f"{name} must be {parameters[name].expects}, not {_quote(text)}."
+                self.problems[name] = (
+                    f"{name} must be {parameters[name].expects}, not {_quote(text)}."
+                )
         return given
 
     def _fill(self, given: Mapping[str, object]) -> None:

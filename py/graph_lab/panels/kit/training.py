@@ -35,7 +35,9 @@ def learning_rate(default: float, highest: float = 10, main: bool = False) -> Nu
     )
 
 
-def epochs(default: int, most: int, help: str = "How many passes over the data a run makes.") -> Integer:
+def epochs(
+    default: int, most: int, help: str = "How many passes over the data a run makes."
+) -> Integer:
     return Integer(default, whole_decades(1, most), "Epochs", help, live=True)
 
 

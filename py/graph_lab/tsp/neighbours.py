@@ -1,0 +1,100 @@
+"""The graph that the network reads: the few edges of each city that a good tour might use.
+
+It is made from distances alone, so turning, mirroring or rescaling the map changes nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..nn import Array
+
+NEAREST = 6
+LEAST_EXTRA = 10
+FEATURES = 8
+
+
+@dataclass(frozen=True)
+class NeighbourGraph:
+    size: int
+    edges: Array  # [edge, 2], each once, with the smaller city first
+    features: Array  # [edge, FEATURES]
+
+    def on_tour(self, tour: Array) -> Array:
+        """Which edges a tour uses."""
+        place = np.argsort(tour)
+        apart = np.abs(place[self.edges[:, 0]] - place[self.edges[:, 1]])
+        return (apart == 1) | (apart == self.size - 1)
+
+
+def spanning_tree(costs: Array) -> tuple[Array, Array]:
+    """Prim's cheapest tree: each city but city 0, in the order of joining, and what it joined."""
+    size = len(costs)
+    nearest, parents = np.full(size, np.inf), np.zeros(size, np.intp)
+    waiting, order, city = np.ones(size, bool), np.empty(size - 1, np.intp), 0
+    for step in range(size - 1):
+        waiting[city], nearest[city] = False, np.inf
+        closer = (costs[city] < nearest) & waiting
+        np.copyto(nearest, costs[city], where=closer)
+        parents[closer] = city
+        order[step] = city = int(nearest.argmin())
+    return order, parents[order]
+
+
+def bottlenecks(costs: Array, cities: Array, parents: Array) -> Array:
+    """[city, city]: the dearest edge on the tree's path between the two."""
+    dearest = np.zeros(costs.shape)
+    joined = np.concatenate([[0], cities])
+    for count, (city, parent) in enumerate(zip(cities, parents, strict=True), 1):
+        earlier = joined[:count]
+        row = np.maximum(dearest[parent, earlier], costs[city, parent])
+        dearest[city, earlier] = dearest[earlier, city] = row
+    return dearest
+
+
+def _order(costs: Array) -> Array:
+    """Each city's list of all cities, itself first and then the cheapest."""
+    return np.argsort(np.where(np.eye(len(costs)), -np.inf, costs), axis=1, kind="stable")
+
+
+def neighbour_graph(distances: Array) -> NeighbourGraph:
+    size = len(distances)
+    cities = np.arange(size)[:, None]
+    by_distance = _order(distances)
+    ranks = np.argsort(by_distance, axis=1)
+    # The nearest cities all lie in one's own cluster. So also take the edges that would add least
+    # to the shortest spanning tree (Helsgaun's α-nearness): some of those cross the gaps.
+    extra = distances - bottlenecks(distances, *spanning_tree(distances))
+    linked = ranks <= NEAREST
+    linked[cities, _order(extra + 1e-6 * distances)[:, : LEAST_EXTRA + 1]] = True
+    a, b = np.nonzero(np.triu(linked | linked.T, 1))
+
+    near = by_distance[:, 1 : NEAREST + 1]
+    spacing = distances[cities, near].mean(1)
+    usual = spacing.mean() or 1.0
+    tiny = 0.01 * usual  # keeps ratios finite where cities coincide
+    length = distances[a, b] + tiny
+    via = np.concatenate([near[a], near[b]], axis=1)
+    detours = distances[a[:, None], via] + distances[via, b[:, None]] + tiny
+    detours[(via == a[:, None]) | (via == b[:, None])] = np.inf
+    features = [
+        np.minimum(length / usual, 6) - 1,
+        np.log(length / usual),
+        np.log(length / (np.minimum(spacing[a], spacing[b]) + tiny)),
+        np.log(length / (np.maximum(spacing[a], spacing[b]) + tiny)),
+        np.log(np.minimum(ranks[a, b], ranks[b, a]).clip(1, 20) / 3),
+        np.log(np.maximum(ranks[a, b], ranks[b, a]).clip(1, 20) / 4),
+        # How much it would add to the tree, and how much a stop on the way would add to it.
+        np.minimum(extra[a, b] / usual, 2) * 2,
+        np.minimum((detours.min(1) - length) / usual, 2) * 2,
+    ]
+    return NeighbourGraph(size, np.stack([a, b], axis=1), np.stack(features, 1).astype(np.float32))
+
+
+def side_by_side(graphs: Sequence[NeighbourGraph]) -> NeighbourGraph:
+    """Several graphs as one with no edges between them, which is how a batch is trained."""
+    starts = np.cumsum([0, *(graph.size for graph in graphs)])
+    edges = [graph.edges + start for graph, start in zip(graphs, starts, strict=False)]
+    features = np.concatenate([graph.features for graph in graphs])
+    return NeighbourGraph(int(starts[-1]), np.concatenate(edges), features)

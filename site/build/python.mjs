@@ -1,0 +1,15 @@
+// Pyodide under Node, with folders of this machine mounted in it.
+import { loadPyodide } from "pyodide";
+
+// Node would print the line that threw, which is all of Pyodide's minified source.
+process.on("uncaughtException", (error) => {
+  console.error(error.message);
+  process.exit(1);
+});
+
+/** `mounts` maps paths inside Python to folders outside. */
+export async function startPython(mounts) {
+  const pyodide = await loadPyodide();
+  for (const [path, folder] of Object.entries(mounts)) pyodide.mountNodeFS(path, folder);
+  return pyodide;
+}

@@ -1,0 +1,80 @@
+"""A first visit: how soon Python is ready, and how much is downloaded."""
+
+import gzip
+import shutil
+from statistics import median
+
+from support import ROOT
+
+from bench.kit import REPEATS, Row
+
+STOCK_FILES = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"
+STOCK_WORKER = """import { loadPyodide } from "./pyodide.mjs";
+const pyodide = await loadPyodide();
+await pyodide.loadPackage(new URL("%s", location).href);
+postMessage(pyodide.runPython("import numpy; float(numpy.ones(3).sum())"));"""
+STOCK_PAGE = """<script>
+new Worker("worker.mjs", { type: "module" }).onmessage = () => (window.readyAt = performance.now());
+</script>"""
+WATCH_FOR_READY = """new MutationObserver(() => {
+  if (document.querySelector("[data-state=ready]") && !document.querySelector("[data-state=loading]"))
+    window.readyAt ??= performance.now();
+}).observe(document, { subtree: true, attributeFilter: ["data-state"] });"""
+BEFORE_FIRST_FIGURE = """() => {
+  const [{ startTime }] = performance.getEntriesByName("first-figure");
+  return ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
+    .filter((entry) => entry.startTime < startTime && !entry.name.endsWith(".woff2"))
+    .reduce((sum, entry) => sum + entry.transferSize, 0);
+}"""
+
+
+def write_stock_site(folder):
+    folder.mkdir()
+    (wheel,) = (ROOT / ".cache" / "wheels").glob("*.whl")
+    for source in [wheel, *(ROOT / "node_modules/pyodide" / name for name in STOCK_FILES.split())]:
+        shutil.copy(source, folder)
+    (folder / "worker.mjs").write_text(STOCK_WORKER % wheel.name)
+    (folder / "index.html").write_text(STOCK_PAGE)
+
+
+def visit(lab, path):
+    """Seconds until ready, and the files fetched by then."""
+    with lab.page() as page:
+        fetched = []
+        page.context.on("request", lambda request: fetched.append(request.url))
+        page.add_init_script(WATCH_FOR_READY)
+        page.goto(lab.url + path)
+        seconds = page.wait_for_function("window.readyAt", polling=200).json_value() / 1000
+        files = {lab.folder / url.removeprefix(lab.url) for url in fetched}
+        return seconds, [file for file in files if file.is_file()]
+
+
+def megabytes(files):
+    return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) / 1e6
+
+
+def measure(lab):
+    write_stock_site(lab.folder / "stock")
+    pages = ("graphs.html", "stock/index.html")
+    ours, stock = zip(*([visit(lab, page) for page in pages] for _ in range(REPEATS)), strict=True)
+    our_time, stock_time = (median(seconds for seconds, _ in visits) for visits in (ours, stock))
+    ratio, size = stock_time / our_time, megabytes(ours[0][1])
+    peer = f"Pyodide + NumPy as shipped: {stock_time:.2f} s"
+    yield Row("Cold start to `ready`", f"{our_time:.2f} s, {ratio:.1f}× sooner", peer, "≥ 2.5×", ratio >= 2.5)
+    peer = f"{megabytes(stock[0][1]):.1f} MB"
+    yield Row("Download by then, gzipped", f"{size:.1f} MB", peer, "≤ 8.5 MB", size <= 8.5)
+
+    sizes = {}
+    for chapter in lab.folder.glob("*.html"):
+        with lab.page() as page:
+            page.goto(lab.url + chapter.name)
+            page.wait_for_function("performance.getEntriesByName('first-figure').length")
+            sizes[chapter.name] = page.evaluate(BEFORE_FIRST_FIGURE) / 1000
+    heaviest = max(sizes, key=sizes.get)
+    yield Row(
+        "Transfer before the first figure, heaviest page",
+        f"{sizes[heaviest]:.0f} KB ({heaviest})",
+        "TensorFlow Playground: 109 KB (not in this run)",
+        "≤ 100 KB",
+        sizes[heaviest] <= 100,
+    )
