@@ -1,5 +1,6 @@
 """The worker's first import: makes a trimmed Python behave like a whole one."""
 
+import gc
 import importlib
 import sys
 from collections.abc import Callable, Sequence
@@ -34,3 +35,12 @@ class _RestOfLibrary:
 def fetch_on_demand(modules: str, fetch: Callable[[], None]) -> None:
     """Call `fetch` the first time that one of the space-separated `modules` is imported."""
     sys.meta_path.append(_RestOfLibrary(set(modules.split()), fetch))
+
+
+def import_core() -> None:
+    """Nothing that an import makes is garbage, so looking for some would only delay the start."""
+    gc.disable()
+    importlib.import_module("graph_lab.panels.kit.host")
+    importlib.import_module("graph_lab.nn")
+    gc.freeze()
+    gc.enable()

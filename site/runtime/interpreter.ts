@@ -40,16 +40,20 @@ function fetchNow(url: string): Uint8Array {
 }
 
 /** Pyodide fetches two files by fixed names. Hand it ours, which are already on their way. */
-async function withStandIns<T>(wasm: Promise<ReadableStream>, load: () => Promise<T>): Promise<T> {
-  const realFetch = globalThis.fetch;
-  globalThis.fetch = async (url) =>
-    String(url).endsWith(".wasm")
-      ? new Response(await wasm, { headers: { "Content-Type": "application/wasm" } })
-      : new Response(EMPTY_ZIP);
+async function withStandIns<T>(
+  compiled: Promise<WebAssembly.Module>,
+  load: () => Promise<T>,
+): Promise<T> {
+  const real = [globalThis.fetch, WebAssembly.instantiateStreaming] as const;
+  globalThis.fetch = async () => new Response(EMPTY_ZIP);
+  WebAssembly.instantiateStreaming = async (_, imports) => {
+    const module = await compiled;
+    return { module, instance: await WebAssembly.instantiate(module, imports) };
+  };
   try {
     return await load();
   } finally {
-    globalThis.fetch = realFetch;
+    [globalThis.fetch, WebAssembly.instantiateStreaming] = real;
   }
 }
 
@@ -57,30 +61,25 @@ export async function startPython(
   downloads: Downloads,
   progress: (loaded: number, total: number) => void,
 ): Promise<PyodideAPI> {
+  const glue = import("pyodide/pyodide.asm.mjs");
   const names = ["interpreter.bin", "library.bin", "numpy.bin", "lab.bin"];
-  const [wasmStream, ...packStreams] = download(downloads, names, progress).map((body) =>
-    body.then(gunzip),
-  );
+  const [wasm, ...packStreams] = download(downloads, names, progress).map((body) => body.then(gunzip));
   const [library, ...packages] = packStreams.map(async (s) => decode<Pack>(await bytesOf(await s)));
-  // Pyodide waits for ever if its download breaks, so watch a copy of the stream for errors.
-  const copies = wasmStream.then((stream) => stream.tee());
-  const wasmArrived = copies.then(([, copy]) => copy.pipeTo(new WritableStream()));
-
-  const loading = withStandIns(
-    copies.then(([stream]) => stream),
-    () => {
-      const glue = import("pyodide/pyodide.asm.mjs");
-      return loadPyodide({
-        indexURL: new URL(".", location.href).href,
-        lockFileContents: LOCK_FILE,
-        createPyodideModule: async (settings) => (await glue).default(settings),
-        fsInit: async (fs) => install(fs, await library),
-      });
-    },
+  const headers = { "Content-Type": "application/wasm" };
+  const compiled = WebAssembly.compileStreaming(wasm.then((body) => new Response(body, { headers })));
+  const loading = withStandIns(compiled, () =>
+    loadPyodide({
+      indexURL: new URL(".", location.href).href,
+      lockFileContents: LOCK_FILE,
+      createPyodideModule: async (settings) => (await glue).default(settings),
+      fsInit: async (fs) => install(fs, await library),
+    }),
   );
-  const [pyodide, { rest }] = await Promise.all([loading, library, wasmArrived, ...packages]);
+  // Pyodide waits for ever if a download breaks, so watch each of them too.
+  const [pyodide, { rest }] = await Promise.all([loading, library, compiled, ...packages]);
   for (const pack of packages) install(pyodide.FS, await pack);
-  pyodide.pyimport("graph_lab.browser").fetch_on_demand(rest.join(" "), () => {
+  const browser = pyodide.pyimport("graph_lab.browser");
+  browser.fetch_on_demand(rest.join(" "), () => {
     const unzipped = pyodide.pyimport("zlib").decompress(
       pyodide.toPy(fetchNow(downloads["rest.bin"].url)),
       31, // a gzip stream
@@ -88,5 +87,6 @@ export async function startPython(
     install(pyodide.FS, decode(unzipped.toJs().buffer));
     unzipped.destroy();
   });
+  browser.import_core();
   return pyodide;
 }

@@ -1,6 +1,7 @@
 import { forgetMeasurements } from "../charts/measure";
 import { swapPagesInPlace } from "./navigation";
 import { Panel } from "./panel";
+import { prepareWorker } from "./python";
 import { offerThemes } from "./theme";
 
 let panels: Panel[] = [];
@@ -10,6 +11,7 @@ async function openPanels(): Promise<void> {
     (root) => new Panel(root),
   );
   panels = opening;
+  if (opening.length) prepareWorker();
   // The figures come first, so that on a slow line they do not compete with Python's download.
   await Promise.all(opening.map((panel) => panel.showFirstFigure()));
   performance.mark("first-figure");

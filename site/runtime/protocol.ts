@@ -21,7 +21,7 @@ export interface Order {
 }
 
 export type ToWorker =
-  { type: "start"; downloads: Downloads } | { type: "drawn" | "close"; id: number } | Order;
+  { type: "downloads"; downloads: Downloads } | { type: "drawn" | "close"; id: number } | Order;
 
 export type FromWorker =
   | { type: "alive"; lock: string }

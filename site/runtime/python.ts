@@ -31,6 +31,11 @@ export function send(message: ToWorker): void {
   worker?.postMessage(message);
 }
 
+/** A worker takes a while to appear. It downloads nothing until its first order. */
+export function prepareWorker(): void {
+  worker ??= start();
+}
+
 function start(): Worker {
   const started = new Worker(workerUrl, { type: "module" });
   const crashed = () => worker === started && restart();
@@ -46,7 +51,7 @@ function start(): Worker {
     else if (message.type === "failed") giveUp(message.reason);
     else for (const client of clients.values()) client.receive(message);
   };
-  started.postMessage({ type: "start", downloads } satisfies ToWorker);
+  started.postMessage({ type: "downloads", downloads } satisfies ToWorker);
   return started;
 }
 

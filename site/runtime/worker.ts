@@ -19,6 +19,7 @@ interface Host {
 }
 
 let downloads: Downloads;
+let started: Promise<void> | undefined;
 let python: PyodideAPI | undefined;
 const jobs = new Map<number, Job>();
 
@@ -154,11 +155,11 @@ async function start(): Promise<void> {
 }
 
 addEventListener("message", ({ data: message }: MessageEvent<ToWorker>) => {
-  if (message.type === "start") {
+  if (message.type === "downloads") {
     downloads = message.downloads;
-    start();
     return;
   }
+  if (message.type === "order") started ??= start();
   if (message.type === "order" && !jobs.has(message.id)) jobs.set(message.id, new Job(message.id));
   const job = jobs.get(message.id);
   if (!job) return;
