@@ -13,9 +13,12 @@ async function openPanels(): Promise<void> {
   panels = opening;
   if (opening.length) prepareWorker();
   // The figures come first, so that on a slow line they do not compete with Python's download.
-  await Promise.all(opening.map((panel) => panel.showFirstFigure()));
-  performance.mark("first-figure");
-  for (const panel of opening) panel.open();
+  const show = async (panel: Panel) => {
+    await panel.showFirstFigure();
+    performance.mark("first-figure");
+    panel.open();
+  };
+  await Promise.all(opening.map(show));
 }
 
 function closePanels(): void {

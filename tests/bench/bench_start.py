@@ -37,11 +37,12 @@ def write_stock_site(folder):
     (folder / "index.html").write_text(STOCK_PAGE)
 
 
-def visit(lab, path):
-    """Seconds until ready, and the files fetched by then."""
+def visit(lab, path, listing=False):
+    """Seconds until ready, and the files fetched by then. Listing those slows the visit."""
     with lab.page() as page:
         fetched = []
-        page.context.on("request", lambda request: fetched.append(request.url))
+        if listing:
+            page.context.on("request", lambda request: fetched.append(request.url))
         page.add_init_script(WATCH_FOR_READY)
         page.goto(lab.url + path)
         seconds = page.wait_for_function("window.readyAt", polling=200).json_value() / 1000
@@ -56,16 +57,19 @@ def megabytes(files):
 def measure(lab):
     write_stock_site(lab.folder / "stock")
     pages = ("graphs.html", "stock/index.html")
+    size, stock_size = (megabytes(visit(lab, page, listing=True)[1]) for page in pages)
     ours, stock = zip(*([visit(lab, page) for page in pages] for _ in range(REPEATS)), strict=True)
     our_time, stock_time = (median(seconds for seconds, _ in visits) for visits in (ours, stock))
-    ratio, size = stock_time / our_time, megabytes(ours[0][1])
+    ratio = stock_time / our_time
     peer = f"Pyodide + NumPy as shipped: {stock_time:.2f} s"
     yield Row("Cold start to `ready`", f"{our_time:.2f} s, {ratio:.1f}× sooner", peer, "≥ 2.5×", ratio >= 2.5)
-    peer = f"{megabytes(stock[0][1]):.1f} MB"
+    peer = f"{stock_size:.1f} MB"
     yield Row("Download by then, gzipped", f"{size:.1f} MB", peer, "≤ 8.5 MB", size <= 8.5)
 
     sizes = {}
     for chapter in lab.folder.glob("*.html"):
+        if "data-panel" not in chapter.read_text(encoding="utf-8"):
+            continue
         with lab.page() as page:
             page.goto(lab.url + chapter.name)
             page.wait_for_function("performance.getEntriesByName('first-figure').length")

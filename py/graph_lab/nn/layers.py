@@ -61,7 +61,18 @@ class Linear(Module):
         self.bias = Parameter(np.zeros(outputs))
 
     def __call__(self, x: Tensor | Sparse) -> Tensor:
-        return x @ self.weight + self.bias
+        if isinstance(x, Sparse):
+            return x @ self.weight + self.bias
+        # The same sum as one step, since a small network's time goes on bookkeeping.
+        a, w = x.data, self.weight.data
+        y = a @ w
+        y += self.bias.data
+        return Tensor(
+            y,
+            (x, lambda g: g @ w.T),
+            (self.weight, lambda g: a.mT @ g),
+            (self.bias, lambda g: np.add.reduce(g, 0)),
+        )
 
 
 class MLP(Module):

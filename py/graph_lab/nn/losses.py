@@ -10,16 +10,16 @@ def cross_entropy(logits: Tensor, labels: Array) -> Tensor:
     """The mean of −log softmax(logits)[label], for logits [example, class]."""
     count = len(labels)
     right = np.arange(count), labels
-    shifted = logits.data - logits.data.max(1, keepdims=True)
+    shifted = logits.data - np.maximum.reduce(logits.data, 1)[:, None]
     powers = np.exp(shifted)
-    total = powers.sum(1)
+    total = np.add.reduce(powers, 1)
 
     def derivative(g: Array) -> Array:
         error = powers / total[:, None]
         error[right] -= 1  # the predicted probabilities minus the true ones
-        return error * (g / count)
+        return error * (float(g) / count)
 
-    return Tensor((np.log(total) - shifted[right]).sum() / count, (logits, derivative))
+    return Tensor(np.add.reduce(np.log(total) - shifted[right]) / count, (logits, derivative))
 
 
 def binary_cross_entropy(logits: Tensor, labels: Array) -> Tensor:

@@ -10,11 +10,12 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.random.mtrand import RandomState
 
 Array: TypeAlias = np.ndarray
 Derivative: TypeAlias = Callable[[Array], Array]
 # RandomState, unlike Generator, gives the same numbers in every NumPy version.
-Random: TypeAlias = np.random.RandomState
+Random: TypeAlias = RandomState
 
 
 class Tensor:
@@ -33,7 +34,7 @@ class Tensor:
         self._trace(history)
         self.grad = np.array(1, self.data.dtype)
         for result in reversed(history):
-            if result.inputs and result.grad is not None:
+            if result.grad is not None and result.inputs:
                 for source, derivative in result.inputs:
                     grad = derivative(result.grad)
                     if grad.shape != source.data.shape:
@@ -44,7 +45,9 @@ class Tensor:
     def _trace(self, history: dict[Tensor, None]) -> None:
         """List every tensor after the ones that it was computed from, and clear old gradients."""
         for source, _ in self.inputs:
-            if source not in history:
+            if not source.inputs:
+                source.grad = None
+            elif source not in history:
                 source._trace(history)
         self.grad = None
         history[self] = None

@@ -4,7 +4,7 @@ import gzip
 import io
 import os
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import BinaryIO
@@ -23,6 +23,9 @@ _TEXT_TYPES = {
 _PORTS_TO_TRY = 20
 
 
+_compress = lru_cache(maxsize=256)(partial(gzip.compress, compresslevel=6))
+
+
 class Handler(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -36,7 +39,7 @@ class Handler(SimpleHTTPRequestHandler):
         body = path.read_bytes()
         self.send_response(200)
         if "gzip" in self.headers.get("Accept-Encoding", ""):
-            body = gzip.compress(body, compresslevel=5)
+            body = _compress(body)
             self.send_header("Content-Encoding", "gzip")
         self.send_header("Content-Type", _TEXT_TYPES[path.suffix])
         self.send_header("Content-Length", str(len(body)))

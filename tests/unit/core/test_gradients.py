@@ -60,6 +60,13 @@ def test_derivative(name):
     assert gradient_error(lambda: (OPERATIONS[name](*inputs) * weights).sum(), inputs) < 1e-6
 
 
+@pytest.mark.parametrize("shape", [(4, 3), (2, 4, 3)])
+def test_layers(shape):
+    random = nn.Random(0)
+    x, network = nn.Parameter(random.randn(*shape)), nn.MLP([3, 5, 2], random, nn.tanh)
+    assert gradient_error(lambda: (network(x) ** 2).sum(), [x, *network.parameters()]) < 1e-6
+
+
 def test_every_function_is_checked():
     functions = {name for name in nn.__all__ if name.islower()}
     assert functions - set(OPERATIONS) == {"glorot", "cosine_rate"}

@@ -1,6 +1,7 @@
 """What the panels that train a model share: epochs, pausing, curves and divergence."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -100,8 +101,12 @@ class TrainingPanel(Panel):
             yield 0
         self._epoch_in_progress = None
 
+    @cached_property
+    def _parameters(self) -> list[nn.Parameter]:
+        return self.model.parameters()
+
     def _guarded_epoch(self) -> Iterator[None]:
-        parameters = self.model.parameters()
+        parameters = self._parameters
         before = [parameter.data for parameter in parameters]
         for loss in self.train_epoch():
             if not abs(loss) < _DIVERGED_LOSS:
