@@ -44,6 +44,7 @@ def visit(lab, path, listing=False):
         if listing:
             page.context.on("request", lambda request: fetched.append(request.url))
         page.add_init_script(WATCH_FOR_READY)
+        page.wait_for_timeout(1000)  # the last visit's processes take a moment to end
         page.goto(lab.url + path)
         seconds = page.wait_for_function("window.readyAt", polling=200).json_value() / 1000
         files = {lab.folder / url.removeprefix(lab.url) for url in fetched}
