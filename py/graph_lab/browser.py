@@ -1,4 +1,4 @@
-"""The worker's first import: makes a trimmed Python start quickly, yet behave like a whole one."""
+"""The worker's first import: makes a trimmed Python behave like a whole one."""
 
 import gc
 import importlib
@@ -9,52 +9,7 @@ from types import ModuleType
 from typing import Any
 
 # The build keeps the modules that importing the lab imports, and these, which load in ordinary use.
-IMPORTED_LATE = ("difflib", "encodings.cp437", "numpy.linalg", "numpy.random", "pickle", "zipfile")
-
-# NumPy imports these, but the lab seldom uses them, and they cost a third of NumPy's start.
-# Beside each are the functions that NumPy takes from it by name.
-_DEFERRED: dict[str, Sequence[str]] = {
-    "ctypes": (),
-    "pickle": (),
-    "platform": (),
-    "numpy.linalg": ("eigvals", "inv", "lstsq", "matrix_power"),
-    "numpy.random": (),  # the lab needs only its submodule `mtrand`
-}
-
-
-class _Deferrer:
-    """Imports the modules above as empty shells, which run their code when first used."""
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: object = None
-    ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name in _DEFERRED else None
-        if spec and spec.loader:
-            spec.loader = _Shell(spec.loader)  # type: ignore[assignment]
-        return spec
-
-
-class _Shell:
-    def __init__(self, loader: Any) -> None:
-        self.loader = loader
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        members = vars(module)
-
-        def load(name: str) -> Any:
-            if members.get("__getattr__") is load:
-                del members["__getattr__"]
-                self.loader.exec_module(module)
-            return getattr(module, name)
-
-        def stand_in(name: str) -> Callable[..., Any]:
-            return lambda *arguments, **options: load(name)(*arguments, **options)
-
-        members.update({name: stand_in(name) for name in _DEFERRED[module.__name__]})
-        members["__getattr__"] = load
+IMPORTED_LATE = ("difflib", "encodings.cp437", "zipfile._path")
 
 
 class _RestOfLibrary:
@@ -80,10 +35,6 @@ def fetch_on_demand(modules: str, fetch: Callable[[], None]) -> None:
 
 
 def import_core() -> None:
-    gc.disable()  # nothing that an import makes is garbage, so looking for some is wasted
-    sys.meta_path.insert(0, deferrer := _Deferrer())
     importlib.import_module("graph_lab.panels.kit.host")
     importlib.import_module("graph_lab.nn")
-    sys.meta_path.remove(deferrer)
-    gc.freeze()
-    gc.enable()
+    importlib.import_module("sitecustomize").finish_starting()

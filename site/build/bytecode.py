@@ -34,8 +34,11 @@ def compile_library(numpy: str, out: str) -> None:
         for name in library.namelist():
             if name.endswith(".py"):
                 _write(Path(out), name, library.read(name), optimize=2)
+    startup = Path(__file__).with_name("sitecustomize.py")
+    _write(Path(out), startup.name, startup.read_bytes(), optimize=2)
     compile_package(Path(numpy, "numpy"), Path(out), _LEFT_OUT, optimize=2)
 
 
-def compile_lab(package: str, out: str) -> None:
+def compile_lab(package: str, out: str) -> list[str]:
     compile_package(Path(package), Path(out), {"tools", "assets", "__pycache__"}, optimize=2)
+    return sorted(str(path.relative_to(out)) for path in Path(out).rglob("*.pyc"))

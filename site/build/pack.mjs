@@ -2,6 +2,7 @@
 // the lab itself, and the rest of the library, which the worker fetches only if it is imported.
 // Usage: node pack.mjs LIBRARY PACKAGE OUT
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
@@ -33,51 +34,43 @@ async function write(name, bytes) {
 const wasm = readFileSync(fileURLToPath(import.meta.resolve("pyodide/pyodide.asm.wasm")));
 const interpreter = write("interpreter", wasm);
 
-const pyodide = await startPython({
-  "/library": library,
-  "/source/graph_lab": lab,
-  "/build": import.meta.dirname,
+const compiler = await startPython({ "/source/graph_lab": lab, "/build": import.meta.dirname });
+const labFiles = compiler
+  .runPython(`import runpy; runpy.run_path("/build/bytecode.py")["compile_lab"]("/source/graph_lab", "/lab")`)
+  .toJs()
+  .map((name) => [name, compiler.FS.readFile(`/lab/${name}`)]);
+
+// A second interpreter does only what the worker does, to find which modules that takes.
+const tracer = await startPython({ "/library": library }, {
+  fsInit: async (fs) =>
+    fs.writeFile("/lib/python3.14/lib-dynload/sitecustomize.pyc", readFileSync(`${library}/sitecustomize.pyc`)),
 });
-const found = JSON.parse(
-  pyodide.runPython(`
-import json, os, sys
-
-# Modules that the interpreter imported while it started come from its own zip file.
-archive = next(entry for entry in sys.path if entry.endswith(".zip"))
-sys.path += ["/library", "/lab"]
-tools = {}
-exec(open("/build/bytecode.py").read(), tools)
-tools["compile_lab"]("/source/graph_lab", "/lab")
-lab = sorted(f"{folder}/{name}"[5:] for folder, _, names in os.walk("/lab") for name in names)
-
-import graph_lab.browser
-for name in lab:
-    __import__(name.removesuffix(".pyc").removesuffix("/__init__").replace("/", "."))
-for name in graph_lab.browser.IMPORTED_LATE:
-    __import__(name)
-
-paths = [getattr(module, "__dict__", {}).get("__file__") or "" for module in list(sys.modules.values())]
-used = [path.removeprefix(archive + "/").removeprefix("/library/") for path in paths]
-json.dumps({"lab": lab, "used": [path + "c" if path.endswith(".py") else path for path in used]})
-`),
-);
+for (const [name, bytes] of labFiles) {
+  tracer.FS.mkdirTree(dirname(`/lab/${name}`));
+  tracer.FS.writeFile(`/lab/${name}`, bytes);
+}
+tracer.pyimport("sys").path.extend(["/library", "/lab"]);
+const browser = tracer.pyimport("graph_lab.browser");
+browser.import_core();
+const moduleOf = (file) => file.split(".")[0].replace("/__init__", "").replaceAll("/", ".");
+for (const name of [...labFiles.map(([file]) => moduleOf(file)), ...browser.IMPORTED_LATE]) {
+  tracer.pyimport("importlib").import_module(name);
+}
+const imported = new Set(tracer.pyimport("sys").modules);
 
 const everything = readdirSync(library, { recursive: true })
   .map((name) => name.replaceAll("\\", "/"))
   .filter((name) => statSync(`${library}/${name}`).isFile())
   .sort();
-const used = everything.filter((name) => found.used.includes(name));
+const used = everything.filter((name) => imported.has(moduleOf(name)));
 const rest = everything.filter((name) => !used.includes(name));
 const read = (names) => names.map((name) => [name, readFileSync(`${library}/${name}`)]);
 const isNumpy = (name) => name.startsWith("numpy/");
-const restModules = rest.map((name) =>
-  name.split(".")[0].replace("/__init__", "").replaceAll("/", "."),
-);
 
 await Promise.all([
   interpreter,
-  write("library", pack(read(used.filter((name) => !isNumpy(name))), restModules)),
+  write("library", pack(read(used.filter((name) => !isNumpy(name))), rest.map(moduleOf))),
   write("numpy", pack(read(used.filter(isNumpy)))),
-  write("lab", pack(found.lab.map((name) => [name, pyodide.FS.readFile(`/lab/${name}`)]))),
+  write("lab", pack(labFiles)),
   write("rest", pack(read(rest))),
 ]);

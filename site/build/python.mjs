@@ -8,8 +8,8 @@ process.on("uncaughtException", (error) => {
 });
 
 /** `mounts` maps paths inside Python to folders outside. */
-export async function startPython(mounts) {
-  const pyodide = await loadPyodide();
+export async function startPython(mounts, options) {
+  const pyodide = await loadPyodide(options);
   for (const [path, folder] of Object.entries(mounts)) pyodide.mountNodeFS(path, folder);
   return pyodide;
 }

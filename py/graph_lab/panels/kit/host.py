@@ -38,12 +38,14 @@ class Host:
         self._work: Work | None = None
         self._due = 0.0
         self._sent: Panel | None = None
-        # The page opens on the build's finished run, and keeps it until the reader does something.
+        # The page opens on the build's finished run. No panel is made until the reader acts.
         self._showing_first_figure = False
 
     def handle(self, message: str) -> None:
         """Carry out a command: JSON with the name of a method below and its arguments."""
         command, *arguments = json.loads(message)
+        if self.wanted_file and self._showing_first_figure:
+            self.state, self.error = "ready", ""
         self.wanted_file = ""
         try:
             with np.errstate(all="ignore"):
@@ -57,43 +59,41 @@ class Host:
             f"{problem} The default is used." for problem in self.settings.problems.values()
         ]
         self._showing_first_figure = has_first_figure and not self.settings.changed_texts()
-        self._restart()
+        if not self._showing_first_figure:
+            self._restart()
 
     def configure(self, texts: Mapping[str, str]) -> None:
         """Take new settings. A value that is not valid stays as it was."""
         before, kept = self.settings.values(), self.settings.changed_texts()
         problems = self.kind.declared(texts).problems
         self.notes = list(problems.values())
-        self.settings = self.kind.declared({**texts, **{n: kept[n] for n in problems if n in kept}})
-        changed = [name for name, value in self.settings.values().items() if value != before[name]]
-        parameters = self.settings.parameters()
-        if self.panel is None or not all(parameters[name].traits.get("live") for name in changed):
-            self._showing_first_figure = False
+        settings = self.kind.declared({**texts, **{n: kept[n] for n in problems if n in kept}})
+        changed = [name for name, value in settings.values().items() if value != before[name]]
+        parameters = settings.parameters()
+        all_live = all(parameters[name].traits.get("live") for name in changed)
+        if self._showing_first_figure and all_live:
+            if not changed:
+                return
+            self._catch_up()
+        self.settings = settings
+        if self.panel is None or not all_live:
             was_running = self.state == "running"
             self._restart()
             if was_running:
                 self.act("run")
             return
-        if self._showing_first_figure and changed:
-            self._catch_up(self.panel)
         self.panel.settings = self.settings
         self._due = 0
         if self.state in ("ready", "done") and changed:
             self.state = "done" if self.state == "done" and self.panel.finished else "ready"
 
     def act(self, action: str, arguments: Sequence[Any] = ()) -> None:
+        if self._showing_first_figure and action in self.kind.gestures:
+            self._catch_up()
         panel = self.panel
-        if action in self.kind.gestures and panel and self.state != "error":
-            if self._showing_first_figure:
-                self._catch_up(panel)
-        elif (
-            not panel
-            or self.state == "error"
-            or action == "reset"
-            or (action == "run" and panel.finished)
-        ):
+        failed = self.state == "error"
+        if not panel or failed or action == "reset" or (action == "run" and panel.finished):
             panel = self._restart()
-        self._showing_first_figure = False
         if action == "reset":
             return
         work = getattr(panel, action)(*arguments)
@@ -133,9 +133,9 @@ class Host:
             "unused": self.settings.unused(),
             "notes": self.notes,
             "error": self.error,
-            "current": self.panel is not None,
+            "current": self.panel is not None or self._showing_first_figure,
         }
-        if self.panel and not self._showing_first_figure:
+        if self.panel:
             with np.errstate(all="ignore"):
                 report["picture"] = picture(self.panel, with_scene=self._sent is not self.panel)
             self._sent = self.panel
@@ -143,13 +143,15 @@ class Host:
 
     def _restart(self) -> Panel:
         self.panel, self._work, self.state, self.error = None, None, "ready", ""
+        self._showing_first_figure = False
         self.panel = self.kind(self.settings)
         return self.panel
 
-    def _catch_up(self, panel: Panel) -> None:
+    def _catch_up(self) -> None:
         """The reader touched the first figure, so the model behind it must really exist here."""
-        self._showing_first_figure = False
+        panel = self.kind(self.kind.declared({}))
         panel.complete()
+        self.panel, self._showing_first_figure = panel, False
 
     def _settle(self) -> None:
         self._work = None
