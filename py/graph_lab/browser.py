@@ -1,12 +1,9 @@
 """The worker's first import: makes a trimmed Python behave like a whole one."""
 
-import gc
 import importlib
 import sys
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
-from types import ModuleType
-from typing import Any
 
 # The build keeps the modules that importing the lab imports, and these, which load in ordinary use.
 IMPORTED_LATE = ("difflib", "encodings.cp437", "zipfile._path")

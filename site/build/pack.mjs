@@ -36,15 +36,23 @@ const interpreter = write("interpreter", wasm);
 
 const compiler = await startPython({ "/source/graph_lab": lab, "/build": import.meta.dirname });
 const labFiles = compiler
-  .runPython(`import runpy; runpy.run_path("/build/bytecode.py")["compile_lab"]("/source/graph_lab", "/lab")`)
+  .runPython(
+    `import runpy; runpy.run_path("/build/bytecode.py")["compile_lab"]("/source/graph_lab", "/lab")`,
+  )
   .toJs()
   .map((name) => [name, compiler.FS.readFile(`/lab/${name}`)]);
 
 // A second interpreter does only what the worker does, to find which modules that takes.
-const tracer = await startPython({ "/library": library }, {
-  fsInit: async (fs) =>
-    fs.writeFile("/lib/python3.14/lib-dynload/sitecustomize.pyc", readFileSync(`${library}/sitecustomize.pyc`)),
-});
+const tracer = await startPython(
+  { "/library": library },
+  {
+    fsInit: async (fs) =>
+      fs.writeFile(
+        "/lib/python3.14/lib-dynload/sitecustomize.pyc",
+        readFileSync(`${library}/sitecustomize.pyc`),
+      ),
+  },
+);
 for (const [name, bytes] of labFiles) {
   tracer.FS.mkdirTree(dirname(`/lab/${name}`));
   tracer.FS.writeFile(`/lab/${name}`, bytes);

@@ -162,11 +162,7 @@ export class GraphChart {
 
   private makeNode(index: number): SVGGElement {
     const { click, hover, move } = this.events;
-    const parts = [
-      svg("circle"),
-      svg("rect"),
-      svg("text", { y: 4 }),
-    ];
+    const parts = [svg("circle"), svg("rect"), svg("text", { y: 4 })];
     const node = svg("g", { class: "node", role: "button", "data-node": index }, ...parts);
     let pressedAt: Point | undefined;
     let dragged = false;

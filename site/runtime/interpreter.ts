@@ -63,10 +63,14 @@ export async function startPython(
 ): Promise<PyodideAPI> {
   const glue = import("pyodide/pyodide.asm.mjs");
   const names = ["interpreter.bin", "library.bin", "numpy.bin", "lab.bin"];
-  const [wasm, ...packStreams] = download(downloads, names, progress).map((body) => body.then(gunzip));
+  const [wasm, ...packStreams] = download(downloads, names, progress).map((body) =>
+    body.then(gunzip),
+  );
   const [library, ...packages] = packStreams.map(async (s) => decode<Pack>(await bytesOf(await s)));
   const headers = { "Content-Type": "application/wasm" };
-  const compiled = WebAssembly.compileStreaming(wasm.then((body) => new Response(body, { headers })));
+  const compiled = WebAssembly.compileStreaming(
+    wasm.then((body) => new Response(body, { headers })),
+  );
   const loading = withStandIns(compiled, () =>
     loadPyodide({
       indexURL: new URL(".", location.href).href,

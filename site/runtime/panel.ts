@@ -208,7 +208,8 @@ export class Panel implements PanelHandle, Client {
       writeSettings(this.name, report.changed);
       this.show(report.state);
     }
-    if (isLatest && report.state !== "running") this.drawNow();
+    if (!report.picture) send({ type: "drawn", id: this.id });
+    else if (isLatest && report.state !== "running") this.drawNow();
     else this.redraw();
   }
 

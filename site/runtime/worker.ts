@@ -19,7 +19,7 @@ interface Host {
 }
 
 let downloads: Downloads;
-let started: Promise<void> | undefined;
+let started = false;
 let python: PyodideAPI | undefined;
 const jobs = new Map<number, Job>();
 
@@ -139,6 +139,7 @@ channel.port1.onmessage = () => {
 };
 
 async function start(): Promise<void> {
+  started = true;
   // A worker that is killed sends no event, but it does let go of its lock.
   const lock = `graph-lab-worker-${Math.random()}`;
   navigator.locks
@@ -159,7 +160,7 @@ addEventListener("message", ({ data: message }: MessageEvent<ToWorker>) => {
     downloads = message.downloads;
     return;
   }
-  if (message.type === "order") started ??= start();
+  if (message.type === "order" && !started) start();
   if (message.type === "order" && !jobs.has(message.id)) jobs.set(message.id, new Job(message.id));
   const job = jobs.get(message.id);
   if (!job) return;

@@ -12,9 +12,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 
 def main(*wanted):
-    from driving import chromium, serving
-
     from bench.kit import Lab
+    from driving import chromium, serving
     from graph_lab.tools.site import build_site
 
     found = iter_modules([str(Path(__file__).parent)])
@@ -25,8 +24,12 @@ def main(*wanted):
         build_site(Path(folder))
         print("| What | The lab | Peer or reference | Target | Met |\n|---|---|---|---|---|")
         for name in wanted or names:
-            for row in import_module(f"bench.bench_{name}").measure(Lab(browser, url, Path(folder))):
-                met = {True: "yes", False: "NO", None: ""}[row.met if row.met is None else bool(row.met)]
+            for row in import_module(f"bench.bench_{name}").measure(
+                Lab(browser, url, Path(folder))
+            ):
+                met = {True: "yes", False: "NO", None: ""}[
+                    row.met if row.met is None else bool(row.met)
+                ]
                 print("|", " | ".join([*row[:4], met]), "|", flush=True)
 
 

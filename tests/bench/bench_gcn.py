@@ -1,13 +1,14 @@
 from statistics import mean, median
 
-from support import run
-
 from bench.kit import Row, pytorch_epoch_seconds
+from support import run
 
 
 def measure(lab):
     seconds, _ = lab.time_runs("gcn", dataset="cora")
-    peer, bare = (200 * pytorch_epoch_seconds("gcn", *flags) for flags in ([], ["no-input-dropout"]))
+    peer, bare = (
+        200 * pytorch_epoch_seconds("gcn", *flags) for flags in ([], ["no-input-dropout"])
+    )
     yield Row(
         "200 Cora epochs in the page, with drawing and the baseline",
         f"{seconds:.2f} s, {peer / seconds:.1f}× faster",
@@ -25,4 +26,6 @@ def measure(lab):
         yield Row(what, f"{accuracy:.1%}", reference, f"≥ {target:.1%}", accuracy >= target)
     right = [round(30 * run("gcn", seed=seed)["test_accuracy"]) for seed in range(21)]
     ours = f"{right[0]} and {median(right)} of 30"
-    yield Row("Karate, default and median seed", ours, "", "≥ 28", min(right[0], median(right)) >= 28)
+    yield Row(
+        "Karate, default and median seed", ours, "", "≥ 28", min(right[0], median(right)) >= 28
+    )

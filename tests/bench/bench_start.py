@@ -4,9 +4,8 @@ import gzip
 import shutil
 from statistics import median
 
-from support import ROOT
-
 from bench.kit import REPEATS, Row
+from support import ROOT
 
 STOCK_FILES = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"
 STOCK_WORKER = """import { loadPyodide } from "./pyodide.mjs";
@@ -17,8 +16,8 @@ STOCK_PAGE = """<script>
 new Worker("worker.mjs", { type: "module" }).onmessage = () => (window.readyAt = performance.now());
 </script>"""
 WATCH_FOR_READY = """new MutationObserver(() => {
-  if (document.querySelector("[data-state=ready]") && !document.querySelector("[data-state=loading]"))
-    window.readyAt ??= performance.now();
+  const has = (state) => document.querySelector(`[data-state=${state}]`);
+  if (has("ready") && !has("loading")) window.readyAt ??= performance.now();
 }).observe(document, { subtree: true, attributeFilter: ["data-state"] });"""
 BEFORE_FIRST_FIGURE = """() => {
   const [{ startTime }] = performance.getEntriesByName("first-figure");
@@ -57,15 +56,25 @@ def megabytes(files):
 
 def measure(lab):
     write_stock_site(lab.folder / "stock")
-    pages = ("graphs.html", "stock/index.html")
-    size, stock_size = (megabytes(visit(lab, page, listing=True)[1]) for page in pages)
-    ours, stock = zip(*([visit(lab, page) for page in pages] for _ in range(REPEATS)), strict=True)
-    our_time, stock_time = (median(seconds for seconds, _ in visits) for visits in (ours, stock))
-    ratio = stock_time / our_time
-    peer = f"Pyodide + NumPy as shipped: {stock_time:.2f} s"
-    yield Row("Cold start to `ready`", f"{our_time:.2f} s, {ratio:.1f}× sooner", peer, "≥ 2.5×", ratio >= 2.5)
-    peer = f"{stock_size:.1f} MB"
-    yield Row("Download by then, gzipped", f"{size:.1f} MB", peer, "≤ 8.5 MB", size <= 8.5)
+    pages = ("stock/index.html", "embed/gcn/index.html", "graphs.html")
+    stock_size, _, size = (megabytes(visit(lab, page, listing=True)[1]) for page in pages)
+    rounds = [[visit(lab, page)[0] for page in pages] for _ in range(2 * REPEATS - 1)]
+    stock, *ours = map(median, zip(*rounds, strict=True))
+    for what, seconds in zip(("one panel", "a chapter of two"), ours, strict=True):
+        yield Row(
+            f"Cold start to `ready`, {what}",
+            f"{seconds:.2f} s, {stock / seconds:.2f}× sooner",
+            f"Pyodide + NumPy as shipped: {stock:.2f} s",
+            "≥ 2.5×",
+            stock >= 2.5 * seconds,
+        )
+    yield Row(
+        "Download by then, gzipped",
+        f"{size:.1f} MB",
+        f"{stock_size:.1f} MB",
+        "≤ 8.5 MB",
+        size <= 8.5,
+    )
 
     sizes = {}
     for chapter in lab.folder.glob("*.html"):

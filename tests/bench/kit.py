@@ -18,10 +18,11 @@ _TIME = """(root, [selector, value]) => new Promise((resolve, reject) => {
   if (value === null) target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   else {
     target.value = value;
-    for (const name of ["input", "change"]) target.dispatchEvent(new Event(name, { bubbles: true }));
+    for (const name of ["input", "change"])
+      target.dispatchEvent(new Event(name, { bubbles: true }));
   }
   const watcher = new MutationObserver(() => {
-    if (root.dataset.state === "error") reject(new Error(root.querySelector(".messages").innerText));
+    if (root.dataset.state === "error") reject(new Error(root.innerText));
     if (root.ariaBusy || !["ready", "done"].includes(root.dataset.state)) return;
     watcher.disconnect();
     requestAnimationFrame(() => setTimeout(() => resolve((performance.now() - start) / 1000)));
