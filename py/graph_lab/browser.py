@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 
 # The build keeps the modules that importing the lab imports, and these, which load in ordinary use.
-IMPORTED_LATE = ("difflib", "encodings.cp437", "zipfile._path")
+IMPORTED_LATE = ("difflib", "encodings.cp437", "encodings.ascii")
 
 
 class _RestOfLibrary:

@@ -1,7 +1,7 @@
 """Failures that are the reader's to fix, so they show as one sentence and never as a traceback."""
 
 
-class LabError(Exception):
+class LabError(ValueError):
     """The message names the cause and, where there is one, the fix."""
 
 

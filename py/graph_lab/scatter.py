@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .errors import LabError
 from .nn import Array, Random
 
 SHAPES = {"uniform": "Uniform", "disc": "Disc", "ring": "Ring", "clusters": "Clusters"}
@@ -24,3 +25,18 @@ def scatter(shape: str, count: int, random: Random) -> Array:
 def distances_between(points: Array) -> Array:
     x, y = points.T
     return np.hypot(x[:, None] - x, y[:, None] - y)
+
+
+def as_points(points: object, most: int) -> Array:
+    """A caller's points as an array [point, 2], or an error that says what is wrong with them."""
+    try:
+        array = np.array(points, float)
+    except (TypeError, ValueError) as error:
+        raise LabError("The points must be pairs of numbers.") from error
+    if array.size and (array.ndim != 2 or array.shape[1] != 2):
+        raise LabError(f"The points must have the shape (n, 2), not {array.shape}.")
+    if len(array) > most:
+        raise LabError(f"{len(array):,} points are too many: the limit is {most:,}.")
+    if not np.isfinite(array).all():
+        raise LabError("Every coordinate must be a finite number.")
+    return array.reshape(-1, 2)

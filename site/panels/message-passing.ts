@@ -5,8 +5,9 @@ import { fixed, number } from "../charts/format";
 import { type EdgeMark, GraphChart } from "../charts/graph";
 import { type Cell, Matrix } from "../charts/matrix";
 import { Modes } from "../charts/modes";
+import { Table } from "../charts/table";
 import type { Draw, PanelHandle } from "../runtime/view";
-import { arithmetic } from "./message-passing/arithmetic";
+import { drawArithmetic } from "./message-passing/arithmetic";
 import { GraphEditor } from "./message-passing/editor";
 
 interface Scene {
@@ -91,12 +92,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
   const [graphCaption, adjacencyCaption, weightsCaption, sumCaption] = range(4).map(() =>
     html("span"),
   );
-  const sum = html("div", {
-    class: "scrolls",
-    tabindex: 0,
-    role: "group",
-    "aria-label": "Arithmetic",
-  });
+  const sum = new Table("Arithmetic");
   const curve = new Curve();
   const tools = html(
     "div",
@@ -109,7 +105,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     html(
       "div",
       { class: "stack" },
-      part(5, sumCaption, sum),
+      part(5, sumCaption, sum.element),
       part(5, "Over-smoothing: how distinct the nodes stay", curve.element),
     ),
     part(4, adjacencyCaption, matrices[0].element),
@@ -178,16 +174,14 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     write(weightsCaption, WEIGHT_CAPTIONS[settings.aggregation]);
 
     const weights = rows(scene.weights, size)[frame.node];
-    write(sumCaption, `The arithmetic of node ${frame.node}`);
-    sum.replaceChildren(
-      ...arithmetic({
+    write(sumCaption, `What node ${frame.node} hears in layer ${frame.layer || 1}`);
+    drawArithmetic(sum, {
         ...frame,
         aggregation: settings.aggregation,
         senders: nodes.filter((sender) => weights[sender]),
         degrees: scene.degrees,
         weights,
-      }),
-    );
+      });
     curve.draw({
       x: range(scene.distinctness.length),
       series: [{ label: settings.aggregation, values: scene.distinctness, colour: "model" }],

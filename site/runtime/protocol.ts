@@ -39,6 +39,7 @@ export interface Picture<Scene = unknown, Frame = unknown, Settings = unknown> {
   settings: Settings;
   metrics: Record<string, number | string>;
   summary: string;
+  run_label: string;
 }
 
 export interface Report {

@@ -6,7 +6,7 @@ import type { Picture, State } from "./protocol";
 
 export class Readout {
   private readonly runButton: HTMLButtonElement;
-  private readonly runLabel: string;
+  private runLabel: string;
   private shownMessages = "";
 
   constructor(private readonly root: HTMLElement) {
@@ -31,6 +31,7 @@ export class Readout {
 
   /** With no picture, the figure on show belongs to other settings, and its numbers are withheld. */
   results(picture?: Picture): void {
+    this.runLabel = picture?.run_label ?? this.runLabel;
     this.root.toggleAttribute("data-stale", !picture);
     find(this.root, ".summary").textContent = picture?.summary ?? "";
     for (const cell of this.root.querySelectorAll<HTMLElement>("[data-metric]")) {

@@ -3,6 +3,7 @@
 import type { PyodideAPI } from "pyodide";
 import { download } from "./download";
 import { startPython, writeFile } from "./interpreter";
+import { kept } from "./keep";
 import type { Downloads, FromWorker, Order, ToWorker } from "./protocol";
 import { bytesOf } from "./wire";
 
@@ -35,6 +36,7 @@ class Job {
   private serial = 0;
   private due = Infinity;
   private reportedAt = 0;
+  private frameGap = 0;
   private downloading = false;
 
   constructor(private readonly id: number) {}
@@ -48,7 +50,7 @@ class Job {
     const wait = this.host.advance(SLICE_SECONDS);
     const now = performance.now();
     this.due = wait < 0 ? Infinity : now + 1000 * wait;
-    const frameIsDue = Math.max(now, this.due) - this.reportedAt >= FRAME_MILLISECONDS;
+    const frameIsDue = Math.max(now, this.due) - this.reportedAt >= this.frameGap;
     if (ordered || wait < 0 || wait > 0.1 || (frameIsDue && !this.pageIsDrawing)) {
       this.report(this.host);
     }
@@ -87,11 +89,13 @@ class Job {
   private async fetchFile(pyodide: PyodideAPI, name: string): Promise<void> {
     this.downloading = true;
     try {
-      const [body] = download(downloads, [name], (loaded, total) =>
-        post({ type: "progress", id: this.id, loaded, total }),
-      );
-      const bytes = new Uint8Array(await bytesOf(await body));
-      writeFile(pyodide.FS, `graph_lab/${name}`, bytes);
+      const bytes = await kept(downloads[name].url, () => {
+        const [body] = download(downloads, [name], (loaded, total) =>
+          post({ type: "progress", id: this.id, loaded, total }),
+        );
+        return body.then(bytesOf);
+      });
+      writeFile(pyodide.FS, `graph_lab/${name}`, new Uint8Array(bytes));
     } catch (error) {
       this.fail(`The download of ${name.split("/").at(-1)} failed (${(error as Error).message}).`);
     }
@@ -100,10 +104,13 @@ class Job {
   }
 
   private report(host: Host): void {
+    const began = performance.now();
     const bytes = host.report();
     const { buffer } = bytes.toJs();
     bytes.destroy();
     this.reportedAt = performance.now();
+    // Frames that are dear to make come less often, so that most of the time goes on the work.
+    this.frameGap = Math.max(FRAME_MILLISECONDS, 3 * (this.reportedAt - began));
     this.pageIsDrawing = true;
     post({ type: "report", id: this.id, serial: this.serial, buffer }, [buffer]);
   }

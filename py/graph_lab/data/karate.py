@@ -6,6 +6,7 @@ from ..graphs.graph import Graph, NodeTask
 from ..nn import Sparse
 
 SIZE = 34
+LEADERS = (0, 1, 32, 33)  # two of each club
 _FRIENDS = {
     0: (1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13, 17, 19, 21, 31),
     1: (2, 3, 7, 13, 17, 19, 21, 30),

@@ -5,10 +5,11 @@ before only them and their neighbours, and so on. The gradient is exactly that o
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..nn import Array, Pattern, Sparse
+from ..nn import Array, Groups, Pattern, Sparse
 from .graph import Graph
 from .passing import message_weights
 
@@ -30,6 +31,14 @@ class Hop:
     @property
     def receivers(self) -> int:
         return self.links.shape[0]
+
+    @cached_property
+    def by_receiver(self) -> Groups:
+        return Groups(self.links.rows, self.links.shape[0])
+
+    @cached_property
+    def by_sender(self) -> Groups:
+        return Groups(self.links.columns, self.links.shape[1])
 
 
 @dataclass(frozen=True)

@@ -35,3 +35,35 @@ def communities(size: int, homophily: float, random: Random) -> NodeTask:
     train, validation, test = np.split(nodes, [size // 5, 2 * size // 5])
     features = Sparse.from_dense(bag).normalise_rows()
     return NodeTask(graph, features, labels, CLASS_NAMES, train, validation, test)
+
+
+def witnesses(size: int, random: Random) -> NodeTask:
+    """Only some neighbours are informative, and a node's last feature says whether it is one.
+
+    The other three features name a class. A witness, one node in four, names its true class; every
+    other node names one at random. Each of those links to two witnesses of its own class and to
+    three random others, and it is they who are to be classified.
+    """
+    count = size // 4 // CLASSES * CLASSES
+    labels = np.arange(size) % CLASSES
+    others = np.arange(count, size)
+    named = np.concatenate([labels[:count], random.randint(CLASSES, size=len(others))])
+    features = np.column_stack([np.eye(CLASSES)[named], np.arange(size) < count])
+    features[:, :CLASSES] += random.normal(0, 0.25, (size, CLASSES))
+    truthful = partners(labels[others, None].repeat(2, axis=1), count, random)
+    ends = np.column_stack([truthful, random.choice(others, (len(others), 3))])
+    graph = Graph(size, np.stack([others.repeat(5), ends.ravel()], axis=1))
+    train, test = np.split(others, [len(others) // 3])
+    return NodeTask(graph, Sparse.from_dense(features), labels, CLASS_NAMES, train, test[:0], test)
+
+
+def five_witnessed() -> NodeTask:
+    """A task of that kind, small enough to follow by hand. Its second node is the only witness."""
+    features = np.array([[0, 1, 0, 0], [1, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 0], [0, 1, 0, 0.0]])
+    graph = Graph(5, np.array([(1, 2), (1, 3), (2, 3), (2, 4), (2, 5), (3, 4), (4, 5)]) - 1)
+    none, labels = np.array([], int), np.zeros(5, int)
+    return NodeTask(graph, Sparse.from_dense(features), labels, CLASS_NAMES, none, none, np.arange(5))
+
+
+def is_witness(task: NodeTask) -> Array:
+    return task.features.to_dense()[:, -1] > 0

@@ -15,13 +15,14 @@ class NodeModel(nn.Module):
 
     def __init__(self, sizes: Sequence[int], random: Random) -> None:
         self.layers = [nn.Linear(inputs, outputs, random) for inputs, outputs in pairwise(sizes)]
+        self.depth = len(self.layers)
 
     @property
     def reach(self) -> int:
         """How many hops away a node can matter."""
-        return len(self.layers)
+        return self.depth
 
-    def layer(self, index: int, h: Tensor | Sparse, field: Field) -> Tensor:
+    def layer(self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None) -> Tensor:
         raise NotImplementedError
 
     def decayed(self) -> list[nn.Parameter]:
@@ -36,17 +37,17 @@ class NodeModel(nn.Module):
         self, field: Field, dropout: float = 0, random: Random | None = None
     ) -> tuple[Tensor, Array]:
         """The class scores, and the last hidden layer."""
-        h = hidden = self.layer(0, field.features.dropout(dropout, random), field)
-        for index in range(1, len(self.layers)):
+        h = hidden = self.layer(0, field.features.dropout(dropout, random), field, dropout, random)
+        for index in range(1, self.depth):
             hidden = self.activation(h)
-            h = self.layer(index, nn.dropout(hidden, dropout, random), field)
+            h = self.layer(index, nn.dropout(hidden, dropout, random), field, dropout, random)
         return self.smooth(h, field), hidden.data
 
 
 class GCN(NodeModel):
     """H′ = Â H W (Kipf & Welling 2017)"""
 
-    def layer(self, index: int, h: Tensor | Sparse, field: Field) -> Tensor:
+    def layer(self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None) -> Tensor:
         linear, a_hat = self.layers[index], field.hops[index].symmetric
         return a_hat @ (h @ linear.weight) + linear.bias
 
@@ -58,7 +59,7 @@ class SAGE(NodeModel):
         super().__init__(sizes, random)
         self.neighbour_weights = [nn.glorot(*shape, random) for shape in pairwise(sizes)]
 
-    def layer(self, index: int, h: Tensor | Sparse, field: Field) -> Tensor:
+    def layer(self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None) -> Tensor:
         hop = field.hops[index]
         own = self.layers[index](h)[: hop.receivers]
         return own + hop.neighbour_mean @ (h @ self.neighbour_weights[index])
@@ -74,7 +75,7 @@ class MLP(NodeModel):
     def reach(self) -> int:
         return 0
 
-    def layer(self, index: int, h: Tensor | Sparse, field: Field) -> Tensor:
+    def layer(self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None) -> Tensor:
         return self.layers[index](h)
 
 

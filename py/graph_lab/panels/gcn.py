@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from .. import nn
 from ..data import karate
 from ..data.cora import cora
 from ..graphs import models
+from ..graphs.gat import GAT, GATv2
 from ..graphs.generate import communities
 from ..graphs.graph import NodeTask
 from ..graphs.layout import Projector, fit_to_square, force_layout
@@ -25,9 +27,13 @@ MODELS: dict[str, type[models.NodeModel]] = {
     "gcn": models.GCN,
     "sage": models.SAGE,
     "appnp": models.APPNP,
+    "gat": GAT,
+    "gatv2": GATv2,
     "mlp": models.MLP,
 }
 GENERATED = {"dataset": ["generated"]}
+ATTENTIVE = {"model": ["gat", "gatv2"]}
+CHECK_EVERY = 10  # epochs
 
 
 class Settings(training.PacedSettings):
@@ -38,7 +44,7 @@ class Settings(training.PacedSettings):
         main=True,
     )
     model = p.Choice(
-        {"gcn": "GCN", "sage": "GraphSAGE", "appnp": "APPNP", "mlp": "MLP (no graph)"},
+        {"gcn": "GCN", "sage": "GraphSAGE", "appnp": "APPNP", "gat": "GAT", "gatv2": "GATv2", "mlp": "MLP (no graph)"},
         "Model",
         "How a layer uses the edges.",
         main=True,
@@ -53,6 +59,7 @@ class Settings(training.PacedSettings):
     )
     depth = p.Integer(2, range(1, 9), "Depth", "The number of layers.", main=True)
     width = p.Integer(16, (2, 4, 8, 16, 32, 64, 128), "Width", "The units in each hidden layer.")
+    heads = p.Integer(8, range(1, 9), "Heads", "Each has as many units as the width.", when=ATTENTIVE)
     dropout = p.Number(
         0.5,
         p.evenly(0, 0.9, 0.05),
@@ -65,6 +72,13 @@ class Settings(training.PacedSettings):
         0.0005, [0, *p.decades(0.00001, 0.1)], "L2 penalty", "Keeps weights small.", live=True
     )
     epochs = training.epochs(200, 2000)
+    patience = p.Integer(
+        0,
+        range(0, 501, CHECK_EVERY),
+        "Patience",
+        "Stop after this many epochs without a lower validation loss, and keep the best. 0 is off.",
+        when={"dataset": ["cora", "generated"]},
+    )
     nodes = p.Integer(
         300,
         p.whole_decades(30, 10_000),
@@ -73,7 +87,7 @@ class Settings(training.PacedSettings):
         when=GENERATED,
     )
     labelled = p.Integers(
-        (0, 1, 32, 33),
+        karate.LEADERS,
         (0, karate.SIZE - 1),
         (1, karate.SIZE - 1),
         "Labelled members",
@@ -82,7 +96,13 @@ class Settings(training.PacedSettings):
     )
     seed = p.seed("Chooses the first weights and the dropout.")
     data_seed = p.seed("Chooses the generated graph.", "Data seed", when=GENERATED)
-    recipes = (Recipe({"model": ["appnp"]}, {"width": 64}),)
+    recipes = (Recipe({"model": ["appnp"]}, {"width": 64}),
+        Recipe(ATTENTIVE, {"width": 8}),
+        Recipe(
+            {**ATTENTIVE, "dataset": ["cora"]},
+            {"dropout": 0.6, "learning_rate": 0.005, "epochs": 1000, "patience": 100},
+        ),
+    )
 
 
 def _task(settings: Settings) -> NodeTask:
@@ -91,6 +111,12 @@ def _task(settings: Settings) -> NodeTask:
     if settings.dataset == "generated":
         return communities(settings.nodes, settings.homophily, Random(settings.data_seed))
     return karate.karate(tuple(set(settings.labelled)))
+
+
+class Checkpoint(NamedTuple):
+    loss: float
+    epoch: int
+    state: dict[str, Array]
 
 
 class NodeClassification(training.TrainingPanel):
@@ -142,12 +168,15 @@ class NodeClassification(training.TrainingPanel):
         self.spread_accuracy = task.accuracy(spread, task.test)
         self.projector = Projector()
         self._evaluated = -1
+        self.best = Checkpoint(np.inf, 0, self.model.state())
+        self.stopped = False
         self.record()
 
     def _learner(self, kind: type[models.NodeModel], depth: int, width: int) -> NodeLearner:
         random = Random([self.settings.seed, 1])  # a stream apart from the data's
         sizes = [self.task.features.shape[1], *[width] * (depth - 1), len(self.task.class_names)]
-        return NodeLearner(self.task, kind(sizes, random), random)
+        model = kind(sizes, random, self.settings.heads) if issubclass(kind, GAT) else kind(sizes, random)
+        return NodeLearner(self.task, model, random)
 
     def train_epoch(self) -> Iterator[float]:
         settings = self.settings
@@ -158,17 +187,36 @@ class NodeClassification(training.TrainingPanel):
 
     def record(self) -> None:
         # Predicting a large graph costs more than a training step, so its curve has fewer points.
-        if self.task.graph.size < 1000 or self.epoch % 10 == 0:
+        if self.task.graph.size < 1000 or self.epoch % CHECK_EVERY == 0:
             self._evaluate()
+        if self.settings.patience and len(self.task.validation) and not self.stopped:
+            self._stop_early()
+
+    @property
+    def finished(self) -> bool:
+        return self.stopped or super().finished
+
+    def _stop_early(self) -> None:
+        if self.epoch % CHECK_EVERY and not self.finished:
+            return
+        self._evaluate()
+        if (loss := self._loss(self.task.validation)) < self.best.loss:
+            self.best = Checkpoint(loss, self.epoch, self.model.state())
+        self.stopped = self.epoch - self.best.epoch >= self.settings.patience
+        if self.finished:
+            self.model.load(self.best.state)
+            self._evaluated = -1
+
+    def _loss(self, nodes: Array) -> float:
+        return float(nn.cross_entropy(Tensor(self.scores[nodes]), self.task.labels[nodes]).data)
 
     def _evaluate(self) -> None:
         if self._evaluated == self.epoch:
             return
         self._evaluated, task = self.epoch, self.task
         self.scores, self.hidden = self.learner.predict()
-        fit = nn.cross_entropy(Tensor(self.scores[task.train]), task.labels[task.train])
         self.results = {
-            "train_loss": float(fit.data),
+            "train_loss": self._loss(task.train),
             "test_accuracy": task.accuracy(self.scores, task.test),
             "no_graph_accuracy": task.accuracy(self.no_graph.predict()[0], task.test),
             "label_propagation_accuracy": self.spread_accuracy,
@@ -183,11 +231,12 @@ class NodeClassification(training.TrainingPanel):
 
     def summary(self) -> str:
         metrics, tested = self.metrics(), len(self.task.test)
+        kept = f" Epoch {self.best.epoch:,} did best on validation, so its weights were kept."
         return (
             f"From {len(self.task.train):,} labels and after {self.epoch:,} epochs, the model "
             f"classifies {training.of(metrics['test_accuracy'], tested)} test nodes correctly. "
             f"In this graph, {self.task.homophily():.0%} of the edges join nodes of one class."
-        )
+        ) + (kept if self.finished and self.best.loss < np.inf else "")
 
     @cached_property
     def positions(self) -> Array:

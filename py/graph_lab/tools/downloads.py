@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pooch
@@ -12,7 +13,8 @@ import pooch
 from ..data import cora
 from ..errors import LabError
 from ..files import DATA
-from . import planetoid
+from ..attention import encoder, examples
+from . import minilm, planetoid
 
 _TIMEOUT_SECONDS = 5
 
@@ -37,10 +39,7 @@ class Download:
                 f"{self.title} is not available: {error}. To add it, try again online, or set "
                 f"GRAPH_LAB_DATA to a folder with {', '.join(self.hashes)}."
             ) from error
-        DATA.mkdir(parents=True, exist_ok=True)
-        unfinished = DATA / f"unfinished-{file}"
-        self.convert(sources, unfinished)
-        unfinished.replace(DATA / file)
+        _write_whole(file, partial(self.convert, sources))
 
     def _fetch(self, name: str) -> Path:
         if (folder := os.environ.get("GRAPH_LAB_DATA")) and (path := Path(folder, name)).is_file():
@@ -58,7 +57,42 @@ class Download:
             raise LabError(f"the download of {name} has the wrong SHA-256") from error
 
 
-DOWNLOADS = {cora.FILE: Download("Cora", planetoid.URL, planetoid.HASHES, planetoid.convert)}
+@dataclass(frozen=True)
+class Derived:
+    """A file that the lab computes from one of the downloads."""
+
+    title: str
+    source: str
+    compute: Callable[[Path], None]
+
+    def code(self) -> list[Path]:
+        return [*Path(inspect.getfile(self.compute)).parent.glob("*.py"), *DOWNLOADS[self.source].code()]
+
+    def write(self, file: str) -> None:
+        if not (DATA / self.source).exists():
+            raise LabError(f"{self.title} cannot be made without {self.source}.")
+        _write_whole(file, self.compute)
+
+
+def _write_whole(file: str, write: Callable[[Path], None]) -> None:
+    DATA.mkdir(parents=True, exist_ok=True)
+    write(unfinished := DATA / f"unfinished-{file}")
+    unfinished.replace(DATA / file)
+
+
+DOWNLOADS: dict[str, Download | Derived] = {
+    cora.FILE: Download("Cora", planetoid.URL, planetoid.HASHES, planetoid.convert),
+    encoder.FILE: Download("MiniLM", minilm.URL, minilm.HASHES, minilm.convert),
+    examples.FILE: Derived("MiniLM's readings of the examples", encoder.FILE, examples.write),
+}
+
+
+def obtain(file: str) -> None:
+    """Make a data file, and first the one that it comes from."""
+    wanted = DOWNLOADS[file]
+    if isinstance(wanted, Derived) and not (DATA / wanted.source).exists():
+        obtain(wanted.source)
+    wanted.write(file)
 
 
 def prepare(file: str) -> bool:

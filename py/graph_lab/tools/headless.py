@@ -36,16 +36,15 @@ def run_panel(name: str, assignments: Sequence[str]) -> Mapping[str, float | str
         if not equals:
             raise LabError(f"write each setting as NAME=VALUE, not {assignment!r}")
         texts[setting] = text
-    try:
-        return finished_panel(name, texts).metrics()
-    except MissingDataError as missing:
-        from .downloads import DOWNLOADS
+    while True:
+        try:
+            return finished_panel(name, texts).metrics()
+        except MissingDataError as missing:
+            from .downloads import DOWNLOADS, obtain
 
-        file = Path(missing.file).name
-        if file not in DOWNLOADS:
-            raise
-        DOWNLOADS[file].write(file)
-        return finished_panel(name, texts).metrics()
+            if (file := Path(missing.file).name) not in DOWNLOADS:
+                raise
+            obtain(file)
 
 
 def reference() -> str:

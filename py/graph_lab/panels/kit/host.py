@@ -23,6 +23,7 @@ def picture(panel: Panel, with_scene: bool = True) -> Frame:
         "settings": panel.settings.values(),
         "metrics": panel.metrics(),
         "summary": panel.summary(),
+        "run_label": panel.run_label,
     }
 
 

@@ -49,6 +49,10 @@ class Panel:
         """Whether `run` has come to its end, so that running again starts afresh."""
         raise NotImplementedError
 
+    @property
+    def run_label(self) -> str:
+        return self.actions[0].label
+
     def run(self) -> Work:
         """The main action, from wherever it was paused."""
         raise NotImplementedError

@@ -1,0 +1,53 @@
+"""Teaches a pointer network from true hulls, and tests it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import nn
+from ..nn import Array, Random, Tensor
+from .exact import convex_hull, same_polygon
+from .network import Pointer, centre
+
+_WOBBLE = 0.1
+
+
+class Batch(NamedTuple):
+    """One row for each pointer after the first, with the true vertices before it filled in."""
+
+    sets: Array  # [set, point, 2]
+    leftmost: Array  # [set]
+    points: Array  # [row, point, 2]
+    current: Array  # [row]
+    previous: Array  # [row, 2]
+    following: Array  # [row]
+
+
+def teach(sets: Array, random: Random) -> Batch:
+    sets, rows = centre(sets), []
+    for index, points in enumerate(sets):
+        hull = convex_hull(points)
+        # Begin near the left, not always at it, since the network's own first pointer may not.
+        start = int((points[hull] @ [1, random.normal(0, _WOBBLE)]).argmin())
+        path = hull[start:] + hull[:start]
+        rows += zip([index] * len(path), [path[0], *path], path, [*path[1:], path[0]], strict=False)
+    owner, previous, current, following = np.array(rows).T
+    # Shaking the last edge teaches a margin, which the nearly straight corners of large sets need.
+    edges = sets[owner, current] - sets[owner, previous]
+    shaken = edges + edges[:, ::-1] * [1, -1] * random.normal(0, _WOBBLE, (len(edges), 1))
+    behind = sets[owner, current] - shaken
+    return Batch(sets, sets[:, :, 0].argmin(1), sets[owner], current, behind, following)
+
+
+def loss(network: Pointer, batch: Batch) -> Tensor:
+    rows = np.arange(len(batch.current))
+    scores = network.follow(batch.points, batch.points[rows, batch.current], batch.previous)
+    itself = np.zeros(scores.shape)
+    itself[rows, batch.current] = -1e9
+    start = nn.cross_entropy(network.start(batch.sets), batch.leftmost)
+    return nn.cross_entropy(scores + itself, batch.following) + 0.1 * start
+
+
+def share_right(network: Pointer, sets: Array, true_hulls: list[list[int]]) -> float:
+    """The share of whole hulls with no mistake."""
+    return float(np.mean(list(map(same_polygon, network.hulls(sets), true_hulls))))

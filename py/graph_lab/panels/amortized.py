@@ -1,0 +1,202 @@
+"""A network learns to solve a family of problems, with the objective itself as its loss."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import nn
+from ..amortized import problems as family
+from ..amortized import solvers
+from ..amortized.networks import AnchorGraph, Flat
+from ..amortized.problems import ANCHORS, Problems, objective
+from ..nn import Array, Random, Tensor
+from .kit import parameters as p
+from .kit import training
+from .kit.panel import Frame, Metric, Preset
+from .kit.wire import shades
+
+UNSEEN, ON_SHOW, BATCH = 1000, 16, 64
+EVALUATIONS, REFINING_STEPS = 40, 3
+CURVE_EVERY = 50
+MAP_ROWS = 36  # of the sphere's landscape, which has twice as many columns
+
+
+class Settings(training.PacedSettings):
+    space = p.Choice(
+        {"circle": "Circle", "sphere": "Sphere"}, "Space", "Where the answers lie.",
+        main=True, resets=("anchors",),
+    )
+    network = p.Choice(
+        {"graph": "Graph network", "mlp": "Plain MLP"}, "Network", "What reads the problem.", main=True
+    )
+    problems = p.Integer(
+        64,
+        [0, *(2**power for power in range(13))],
+        "Training problems (0: endless)",
+        "The size of the training set. With 0, each step draws fresh problems.",
+        main=True,
+    )
+    learning_rate = training.learning_rate(0.01, highest=1)
+    epochs = training.epochs(1000, 10_000, f"Steps, each on at most {BATCH} problems.")
+    problem = p.Integer(
+        1, range(1, ON_SHOW + 1), "Problem", "The unseen problem on show.",
+        by_view=True, live=True, resets=("anchors",),
+    )
+    anchors = p.Points(
+        (), (-180, 180), (0, ANCHORS), "Anchors", "Its anchors as longitude:latitude, once moved.",
+        by_view=True, live=True,
+    )
+    seed = p.seed("Chooses the first weights and the training problems.")
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        if len(self.anchors) not in (0, ANCHORS):
+            yield "anchors", f"must be {ANCHORS} places, or none"
+
+
+class Exam(NamedTuple):
+    """Problems that no network trains on, with what the other methods achieve on them."""
+
+    problems: Problems
+    best: Array
+    guess: Array
+
+    def gap_closed(self, values: Array) -> Array:
+        """0 is a random guess and 1 the true minimum. `values` has problems on its last axis."""
+        return (self.guess - values).mean(-1) / (self.guess - self.best).mean()
+
+
+@cache
+def _exam(dimensions: int) -> tuple[Exam, Array]:
+    """The exam, and the gap that descent from scratch has closed after each evaluation."""
+    random = Random([0, 2])
+    problems = family.draw(UNSEEN, dimensions, random)
+    exam = Exam(problems, *solvers.true_minimum(problems)[1:])
+    return exam, exam.gap_closed(solvers.from_scratch(problems, EVALUATIONS, random))
+
+
+@lru_cache(maxsize=1)
+def _on_show(dimensions: int, index: int, moved: tuple[tuple[float, float], ...]) -> tuple[Problems, Frame]:
+    problem = _exam(dimensions)[0].problems.take(slice(index, index + 1))
+    if moved:
+        longitude, latitude = np.radians(moved).T
+        anchors = family.from_angles(longitude, latitude * (dimensions == 3))
+        problem = Problems(anchors[None, :, :dimensions], problem.offsets)
+    if dimensions == 2:
+        places = family.even_places(2, 5 * MAP_ROWS)
+    else:
+        longitudes, latitudes = (np.pi * ((np.arange(n) + 0.5) - n / 2) / MAP_ROWS for n in (2 * MAP_ROWS, MAP_ROWS))
+        places = family.from_angles(*np.meshgrid(longitudes, latitudes)).reshape(-1, 3)
+    landscape = objective(Tensor(places), problem).data[0]
+    place, value, _ = solvers.true_minimum(problem)
+    return problem, {
+        "anchors": problem.anchors,
+        "offsets": problem.offsets,
+        "landscape": shades(landscape, landscape.min(), landscape.max()),
+        "minimum": place,
+        "minimum_value": value[0],
+    }
+
+
+class Amortized(training.TrainingPanel):
+    title = "Train once, then solve at a glance"
+    hint = "Drag the anchors: the network answers in one pass, with no search. Then try the plain MLP."
+    declared = Settings
+    settings: Settings
+    model: AnchorGraph | Flat
+    epochs_a_second = 200
+    measures = (
+        Metric("epoch", "Step", "count"),
+        Metric("gap_closed", "Gap closed, unseen", "share"),
+        Metric("train_gap_closed", "On the training set", "share"),
+        Metric("refined_gap_closed", f"With {REFINING_STEPS} more steps", "share"),
+        Metric("break_even", "Pays after (problems)", "count"),
+    )
+    presets = (
+        Preset("64 problems", "A network that knows the family's symmetries needs few examples.", {}),
+        Preset("A plain MLP", "It memorises its 64 problems, and does much worse on new ones.", {"network": "mlp"}),
+        Preset(
+            "Endless problems",
+            "The loss needs no answers, so fresh problems are free, and nothing can be memorised.",
+            {"space": "sphere", "problems": "0"},
+        ),
+    )
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.dimensions = 2 if settings.space == "circle" else 3
+        self.random = Random([settings.seed, 1])  # a stream apart from the exam's
+        self.model = (AnchorGraph if settings.network == "graph" else Flat)(self.dimensions, self.random)
+        self.optimiser = nn.Adam(self.model.parameters(), rate=0)
+        self.exam, self.from_scratch = _exam(self.dimensions)
+        self.known = family.draw(settings.problems, self.dimensions, self.random)
+        if settings.problems:
+            sample = self.known.take(slice(UNSEEN))
+            self.known_exam = Exam(sample, *solvers.true_minimum(sample)[1:])
+        self.evaluations = 0
+        self.record()
+
+    def train_epoch(self) -> Iterator[float]:
+        if self.settings.problems:
+            batch = self.known.take(self.random.permutation(self.settings.problems)[:BATCH])
+        else:
+            batch = family.draw(BATCH, self.dimensions, self.random)
+        loss = objective(self.model(batch), batch).mean()
+        progress = min(self.epoch / self.settings.epochs, 1)
+        self.optimiser.rate = nn.cosine_rate(self.settings.learning_rate, progress)
+        self.optimiser.minimise(loss)
+        self.evaluations += len(batch.offsets)
+        yield float(loss.data)
+
+    def record(self) -> None:
+        # The exam costs as much as many steps, so between these the last one stays on show.
+        if self.epoch % CURVE_EVERY and self.epoch > 3 and not self.finished:
+            return
+        problems = self.exam.problems
+        _, values = solvers.descend(self.model(problems).data, problems, REFINING_STEPS)
+        self.refined = self.exam.gap_closed(values[..., 0])
+        _, best, guess = self.exam
+        self.each = ((guess - values[0, :, 0]) / (guess - best))[:ON_SHOW]
+        self.results = {"gap_closed": float(self.refined[0])}
+        if self.settings.problems:
+            known = self.known_exam.problems
+            reached = objective(self.model(known), known).data[:, 0]
+            self.results["train_gap_closed"] = float(self.known_exam.gap_closed(reached))
+        self.curves.add(self.epoch, self.results)
+
+    def _evaluations_to_match(self) -> int:
+        """What descent from scratch needs for each problem, to be as good as the network."""
+        return min(int((self.from_scratch < self.refined[0]).sum()) + 1, EVALUATIONS)
+
+    def metrics(self) -> dict[str, float]:
+        metrics = {"epoch": self.epoch, **self.results, "refined_gap_closed": float(self.refined[-1])}
+        if self.epoch:
+            metrics["break_even"] = -(-self.evaluations // self._evaluations_to_match())
+        return metrics
+
+    def summary(self) -> str:
+        return (
+            f"On {UNSEEN:,} unseen problems, one pass of the network goes {self.refined[0]:.1%} of "
+            "the way from a random guess to the true minimum. Descent from scratch needs "
+            f"{self._evaluations_to_match()} or more evaluations of f a problem to match it. "
+            f"Training used {self.evaluations:,}."
+        )
+
+    def scene(self) -> Frame:
+        return {"dimensions": self.dimensions, "map_rows": MAP_ROWS, "from_scratch": self.from_scratch}
+
+    def frame(self) -> Frame:
+        problem, drawn = _on_show(self.dimensions, self.settings.problem - 1, self.settings.anchors)
+        prediction = self.model(problem)
+        return {
+            **drawn,
+            "prediction": prediction.data,
+            "prediction_value": objective(prediction, problem).data[0, 0],
+            "each": self.each,
+            "refined": self.refined,
+            "curves": self.curves.frame(),
+        }
+
+
+PANEL = Amortized

@@ -1,0 +1,173 @@
+"""The attention of a real Transformer, on any sentence."""
+
+from functools import lru_cache
+from typing import Unpack
+
+import numpy as np
+
+from .. import nn
+from ..attention import encoder, examples
+from ..attention.encoder import HEADS, LAYERS, MOST_TOKENS
+from ..nn import Array, Tensor
+from .kit import parameters as p
+from .kit import settings as kit
+from .kit.panel import Action, Frame, Metric, Panel, Preset, Work
+from .kit.wire import shades
+
+THUMBNAIL_CELLS = 16
+GRAPH_TOKENS = 24  # of a longer sentence, the graph shows those around the chosen token
+AUTOMATIC = -1
+
+
+def _token(label: str, help: str, **traits: Unpack[p.Traits]) -> p.Integer:
+    traits.update({"by_view": True, "live": True})
+    return p.Integer(AUTOMATIC, range(AUTOMATIC, MOST_TOKENS), label, help, **traits)
+
+
+class Settings(kit.Settings):
+    sentence = p.Text(
+        examples.RIVER,
+        2000,
+        "Sentence",
+        f"At most {MOST_TOKENS} tokens.",
+        main=True,
+        resets=("query", "key"),
+    )
+    layer = p.Integer(1, range(1, LAYERS + 1), "Layer", "The layer on show.", live=True)
+    head = p.Integer(5, range(1, HEADS + 1), "Head", "The head on show.", live=True)
+    query = _token("Query", "The token that looks; −1 picks one.", resets=("key",))
+    key = _token("Key", "The token whose score is opened; −1 picks the strongest.")
+    second = p.Text(examples.MONEY, 2000, "Second sentence", "The query is looked for in it.")
+    third = p.Text(examples.STREAM, 2000, "Third sentence", "The query is looked for in it too.")
+
+
+@lru_cache(maxsize=1)
+def _overview(sentence: str) -> Array:
+    """[layer, head, query, key] in bytes. A long sentence's cells keep their largest weight."""
+    attention = examples.reading_of(sentence).attention()
+    count = attention.shape[-1]
+    starts = np.linspace(0, count, min(count, THUMBNAIL_CELLS), endpoint=False).astype(int)
+    return shades(np.sqrt(np.maximum.reduceat(np.maximum.reduceat(attention, starts, 2), starts, 3)))
+
+
+def _cosines(a: Array, b: Array) -> Array:
+    return (a * b).sum(-1) / np.sqrt((a * a).sum(-1) * (b * b).sum(-1))
+
+
+class Words(Panel):
+    title = "What a real Transformer attends to"
+    hint = (
+        "Click a word, then compare heads. Type a sentence of your own, and the model "
+        "(24 MB) is downloaded once to read it."
+    )
+    declared = Settings
+    settings: Settings
+    measures = (
+        Metric("tokens", "Tokens", "count"),
+        Metric("query", "Query", "text"),
+        Metric("key", "Key", "text"),
+        Metric("attention", "Attention", "share"),
+        Metric("second_similarity", "Like its use in the second sentence"),
+        Metric("third_similarity", "And in the third"),
+    )
+    actions = (Action("run", "Read"),)
+    presets = (
+        Preset("Two banks", "“bank” enters every sentence alike, and the layers tell it apart.", {}),
+        Preset(
+            "What is “it”?",
+            "Search the heads for one that links “it” to “dog”. Most attend to something else.",
+            {"sentence": examples.PRONOUN, "query": "7"},
+        ),
+        Preset(
+            "Word pieces",
+            "A rare word is cut into pieces, marked ##, and each piece is a node of its own.",
+            {"sentence": examples.PIECES, "query": "2"},
+        ),
+    )
+    finished = True  # a sentence is read as soon as it is set
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.reading = examples.reading_of(settings.sentence)
+        self.tokens = self.reading.tokens
+        self.others = {name: examples.reading_of(getattr(settings, name)) for name in ("second", "third")}
+
+    def run(self) -> Work:
+        yield 0
+
+    @property
+    def query(self) -> int:
+        if self.settings.query != AUTOMATIC:
+            return min(self.settings.query, len(self.tokens) - 1)
+        shared = self.others["second"].tokens
+        words = [(token in shared, len(token)) if token.isalpha() else (False, 0) for token in self.tokens]
+        return words.index(max(words))
+
+    def _head(self) -> tuple[Array, Array, Array, Array]:
+        """The chosen head's queries, keys, scaled scores and attention."""
+        place = self.settings.layer - 1, self.settings.head - 1
+        queries, keys = self.reading.queries[place], self.reading.keys[place]
+        scores = encoder.scaled_scores(queries, keys)
+        return queries, keys, scores, nn.softmax(Tensor(scores)).data
+
+    def _key(self, attention: Array) -> int:
+        if self.settings.key == AUTOMATIC:
+            return int(attention[self.query].argmax())
+        return min(self.settings.key, len(self.tokens) - 1)
+
+    def _similarities(self) -> dict[str, Array]:
+        """At each stage, how alike the query's vector is to the same token's in another sentence."""
+        token, own = self.tokens[self.query], self.reading.vectors[:, self.query]
+        return {
+            name: _cosines(own, other.vectors[:, other.tokens.index(token)])
+            for name, other in self.others.items()
+            if token in other.tokens
+        }
+
+    def metrics(self) -> dict[str, float | str]:
+        attention = self._head()[-1]
+        key = self._key(attention)
+        return {
+            "tokens": len(self.tokens),
+            "query": self.tokens[self.query],
+            "key": self.tokens[key],
+            "attention": float(attention[self.query, key]),
+            **{f"{name}_similarity": float(s[-1]) for name, s in self._similarities().items()},
+        }
+
+    def summary(self) -> str:
+        metrics = self.metrics()
+        return (
+            f"In layer {self.settings.layer}, head {self.settings.head}, “{metrics['query']}” gives "
+            f"{metrics['attention']:.0%} of its attention to “{metrics['key']}”. An even share "
+            f"would be {1 / len(self.tokens):.0%}."
+        )
+
+    def scene(self) -> Frame:
+        overview = _overview(self.settings.sentence)
+        return {"tokens": self.tokens, "overview": overview, "overview_shape": overview.shape}
+
+    def frame(self) -> Frame:
+        queries, keys, scores, attention = self._head()
+        query, key = self.query, self._key(attention)
+        first = max(0, min(query - GRAPH_TOKENS // 2, len(self.tokens) - GRAPH_TOKENS))
+        shown = slice(first, first + GRAPH_TOKENS)
+        powers = np.exp(scores[query].astype(float))
+        return {
+            "query": query,
+            "key": key,
+            "row": attention[query],
+            "first_shown": first,
+            "shown": attention[shown, shown],
+            "query_vector": queries[query],
+            "key_vector": keys[key],
+            "products": queries[query] * keys[key],
+            "dot": queries[query] @ keys[key],
+            "score": scores[query, key],
+            "power": powers[key],
+            "total": powers.sum(),
+            "similarities": self._similarities(),
+        }
+
+
+PANEL = Words

@@ -1,0 +1,34 @@
+"""Trains the pointer network on fresh sets of 5 to 50 points."""
+
+import numpy as np
+
+from ...hull import learning
+from ...hull.exact import convex_hull
+from ...hull.network import WIDTH, Pointer
+from ...nn import Array, Random, Tensor
+from ...scatter import SHAPES, scatter
+from .loop import fit
+
+STEPS, SETS, RATE = 16_000, 16, 0.005
+
+
+def _random_set(count: int, random: Random) -> Array:
+    points = scatter(random.choice(list(SHAPES)), count, random)
+    # Some are squashed along a slant, so that very sharp corners are seen too.
+    return points @ random.randn(2, 2) if random.rand() < 0.3 else points
+
+
+def main() -> None:
+    network = Pointer(relative=True, width=WIDTH, random=Random(0))
+    validation = Random([0, 2]).rand(500, 50, 2)
+    true_hulls = [convex_hull(points) for points in validation]
+
+    def loss(random: Random) -> Tensor:
+        count = random.randint(5, 51)
+        sets = np.stack([_random_set(count, random) for _ in range(SETS)])
+        return learning.loss(network, learning.teach(sets, random))
+
+    def validate() -> str:
+        return f"{learning.share_right(network, validation, true_hulls):.1%} of hulls right"
+
+    fit("hull", network, loss, validate, STEPS, RATE)
