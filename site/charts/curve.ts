@@ -8,6 +8,7 @@ import { widthOf } from "./measure";
 
 export interface Series {
   label: string;
+  /** It may end before `x` does. */
   values: ArrayLike<number>;
   colour: string;
   dashed?: boolean;
@@ -57,13 +58,13 @@ export class Curve {
     const x = axis([...xs, ...(options.xRange ?? [])], left, right, options.logX);
     const all = series.flatMap(({ values }) => Array.from(values));
     const y = axis([...all, ...(options.yRange ?? [])], bottom, top, options.logY);
-    const last = xs.length - 1;
+    const lastOf = (values: ArrayLike<number>) => values[values.length - 1];
     const labelYs = spread(
-      series.map(({ values }) => y.at(values[last])),
+      series.map(({ values }) => y.at(lastOf(values))),
       bottom,
     );
 
-    const ends = series.map(({ label, values }) => `${label} ends at ${format(values[last])}`);
+    const ends = series.map(({ label, values }) => `${label} ends at ${format(lastOf(values))}`);
     set(this.plot, { width, height, "aria-label": `By ${options.xLabel}: ${ends.join("; ")}.` });
     this.plot.replaceChildren(
       ...y.ticks.flatMap((tick) => [
@@ -84,8 +85,10 @@ export class Curve {
         ? []
         : [svg("path", { class: "marker", d: `M${x.at(options.marker)},${top}V${bottom}` })]),
       ...series.flatMap(({ label, values, colour, dashed }, index) => {
-        const points = xs.map((at, i) => `${x.at(at).toFixed(1)},${y.at(values[i]).toFixed(1)}`);
-        const end = { cx: x.at(xs[last]), cy: y.at(values[last]) };
+        const points = xs
+          .slice(0, values.length)
+          .map((at, i) => `${x.at(at).toFixed(1)},${y.at(values[i]).toFixed(1)}`);
+        const end = { cx: x.at(xs[values.length - 1]), cy: y.at(lastOf(values)) };
         const d = `M${points.join("L")}`;
         return [
           svg("path", { class: dashed ? "line dashed" : "line", d, stroke: css(colour) }),

@@ -20,5 +20,8 @@ export function count(value: number): string {
 /** By a `Metric`'s format. */
 export function formatAs(format: string | undefined, value: number | string): string {
   if (typeof value === "string") return value;
+  if (format === "gap") return share(value, 2);
+  if (format === "precise") return Number.isInteger(value) ? count(value) : number(value, 5);
+  if (format === "yes") return value ? "yes" : "no";
   return format === "share" ? share(value) : format === "count" ? count(value) : number(value);
 }

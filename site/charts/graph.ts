@@ -136,7 +136,10 @@ export class GraphChart {
         "aria-pressed": node.pressed === undefined ? undefined : String(node.pressed),
         opacity: node.faint ? 0.35 : undefined,
       });
-      set(halo, { r: Math.max(radius + 5, 12), fill: node.halo ? css(node.halo) : "transparent" });
+      set(halo, {
+        r: node.halo ? radius + 5 : Math.max(radius + 5, nodes.length > 100 ? 0 : 12),
+        fill: node.halo ? css(node.halo) : "transparent",
+      });
       const side = { x: -radius, y: -radius, width: 2 * radius, height: 2 * radius };
       set(body, { ...side, rx: node.square ? 2 : radius, fill: node.fill });
       write(text, node.text ?? "");

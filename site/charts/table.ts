@@ -8,7 +8,12 @@ export class Table {
   readonly element: HTMLElement;
 
   constructor(label: string) {
-    this.element = html("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": label });
+    this.element = html("div", {
+      class: "scrolls",
+      tabindex: 0,
+      role: "group",
+      "aria-label": label,
+    });
   }
 
   draw(head: string[], body: Cell[][], foot: Cell[][] = []): void {

@@ -48,7 +48,10 @@ function drawSteps(table: Table, scene: Scene, frame: Frame, model: string): voi
   const degree = frame.degrees[senders.indexOf(frame.node)];
   const single = frame.head > 0 || !frame.scores;
   const columns: [string, (at: number) => string][] = [
-    ["From", (at) => (senders[at] === frame.node ? "itself" : `node ${senders[at] + scene.first_name}`)],
+    [
+      "From",
+      (at) => (senders[at] === frame.node ? "itself" : `node ${senders[at] + scene.first_name}`),
+    ],
   ];
   if (features) columns.push(["Features h", (at) => vector(features[at])]);
   if (single) columns.push(["1. Project: Wh", (at) => vector(projected[at])]);
@@ -59,7 +62,11 @@ function drawSteps(table: Table, scene: Scene, frame: Frame, model: string): voi
     const rule = model === "gat" ? "LeakyReLU(a·Whᵢ + b·Whⱼ)" : "a·LeakyReLU(Vhᵢ + Whⱼ)";
     columns.push([`2. Score: ${rule}`, (at) => fixed(scores[at])]);
   }
-  const weighing = !frame.scores ? "3. Fixed weight" : single ? "3. Softmax: α" : "Mean α of the heads";
+  const weighing = !frame.scores
+    ? "3. Fixed weight"
+    : single
+      ? "3. Softmax: α"
+      : "Mean α of the heads";
   columns.push([weighing, (at) => fixed(frame.weights[at], 3)]);
   const total = single ? "4. Weighted sum" : "Mean of the heads' sums";
   table.draw(
@@ -75,14 +82,25 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     click: (place) => panel.set({ node: String(names[place]) }),
   });
   const nodeInput = html("input", { type: "number" });
-  nodeInput.oninput = () => nodeInput.value && nodeInput.validity.valid && panel.set({ node: nodeInput.value });
+  nodeInput.oninput = () =>
+    nodeInput.value && nodeInput.validity.valid && panel.set({ node: nodeInput.value });
   const heads = html("span", { class: "chips" });
   const headTools = html("div", { class: "modes" }, html("span", {}, "Head"), heads);
   const [caption, stepsCaption] = [html("span"), html("span")];
   const [accuracy, attention] = [new Curve(), new Curve()];
   const steps = new Table("The steps");
   root.append(
-    part(7, caption, graph.element, html("div", { class: "tools" }, html("label", { class: "inline" }, "Node", nodeInput), headTools)),
+    part(
+      7,
+      caption,
+      graph.element,
+      html(
+        "div",
+        { class: "tools" },
+        html("label", { class: "inline" }, "Node", nodeInput),
+        headTools,
+      ),
+    ),
     html(
       "div",
       { class: "stack" },
@@ -98,7 +116,10 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     const shown = scene.positions ? range(scene.size) : [frame.node, ...neighbours];
     const places = scene.positions
       ? rows(scene.positions, 2).map(([x, y]) => ({ x, y }))
-      : [{ x: 0.5, y: 0.5 }, ...neighbours.map((_, at) => onCircle(at + 1 + senders.length / 4, senders.length))]; // the east is left for the loop
+      : [
+          { x: 0.5, y: 0.5 },
+          ...neighbours.map((_, at) => onCircle(at + 1 + senders.length / 4, senders.length)),
+        ]; // the east is left for the loop
     names = shown.map((node) => node + scene.first_name);
     const isFive = scene.size === 5;
     const others = rows(scene.edges ?? [], 2).filter((edge) => !edge.includes(frame.node));
@@ -107,18 +128,31 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
         ...places[at],
         text: String(names[at]),
         title: `Node ${names[at]}${scene.witnesses?.[node] ? ", a witness" : ""}`,
-        fill: isFive && !scene.witnesses?.[node] ? css("wash") : css(classColour(scene.labels[node]), 0.5),
+        fill:
+          isFive && !scene.witnesses?.[node]
+            ? css("wash")
+            : css(classColour(scene.labels[node]), 0.5),
         square: Boolean(scene.witnesses?.[node]),
         halo: node === frame.node ? "model" : undefined,
       })),
       [
         ...others.map(([from, to]) => ({ from, to, opacity: 0.7 })),
-        ...attentionArrows(shown.indexOf(frame.node), senders.map((node) => shown.indexOf(node)), frame.weights, () => shown.length <= 20),
+        ...attentionArrows(
+          shown.indexOf(frame.node),
+          senders.map((node) => shown.indexOf(node)),
+          frame.weights,
+          () => shown.length <= 20,
+        ),
       ],
-      shown.length > 20 ? { radius: 10, aspect: 1, margin: 24 } : { radius: 16, aspect: 0.85, margin: 56 },
+      shown.length > 20
+        ? { radius: 10, aspect: 1, margin: 24 }
+        : { radius: 16, aspect: 0.85, margin: 56 },
     );
     const name = frame.node + scene.first_name;
-    write(caption, `Whom node ${name} listens to.${scene.witnesses ? " Squares are witnesses." : ""}`);
+    write(
+      caption,
+      `Whom node ${name} listens to.${scene.witnesses ? " Squares are witnesses." : ""}`,
+    );
     set(nodeInput, { min: scene.first_name, max: scene.size - 1 + scene.first_name });
     if (document.activeElement !== nodeInput) nodeInput.value = String(name);
     headTools.hidden = frame.heads < 2;
@@ -127,7 +161,9 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     ).forEach((chip, head) => {
       chip.ariaPressed = String(head === frame.head);
     });
-    const layer = scene.witnesses ? "The sum is its score for each class." : "This is the first of two layers.";
+    const layer = scene.witnesses
+      ? "The sum is its score for each class."
+      : "This is the first of two layers.";
     write(stepsCaption, `The steps at node ${name}. ${layer}`);
     drawSteps(steps, scene, frame, settings.model);
 
@@ -140,9 +176,17 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
       format: (value: number) => share(value, 0),
     };
     const ours = (values: Float32Array) => ({ label: scene.model, values, colour: "model" });
-    const uniform = { label: "uniform", values: curves.uniform_share, colour: "baseline", dashed: true };
+    const uniform = {
+      label: "uniform",
+      values: curves.uniform_share,
+      colour: "baseline",
+      dashed: true,
+    };
     attention.draw({ ...axes, series: [uniform, ours(curves.informative_share)] });
-    const baseline = settings.model === "gcn" ? [] : [{ label: "GCN", values: curves.gcn_accuracy, colour: "baseline" }];
+    const baseline =
+      settings.model === "gcn"
+        ? []
+        : [{ label: "GCN", values: curves.gcn_accuracy, colour: "baseline" }];
     accuracy.draw({ ...axes, series: [...baseline, ours(curves.test_accuracy)] });
   };
 }

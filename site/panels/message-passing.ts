@@ -176,12 +176,12 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     const weights = rows(scene.weights, size)[frame.node];
     write(sumCaption, `What node ${frame.node} hears in layer ${frame.layer || 1}`);
     drawArithmetic(sum, {
-        ...frame,
-        aggregation: settings.aggregation,
-        senders: nodes.filter((sender) => weights[sender]),
-        degrees: scene.degrees,
-        weights,
-      });
+      ...frame,
+      aggregation: settings.aggregation,
+      senders: nodes.filter((sender) => weights[sender]),
+      degrees: scene.degrees,
+      weights,
+    });
     curve.draw({
       x: range(scene.distinctness.length),
       series: [{ label: settings.aggregation, values: scene.distinctness, colour: "model" }],

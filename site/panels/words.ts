@@ -68,13 +68,17 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
   let firstShown = 0;
   const queries = tokenRow("Query", (token) => panel.set({ query: String(token) }));
   const keys = tokenRow("Key", (token) => panel.set({ key: String(token) }));
-  const overview = new Overview((layer, head) => panel.set({ layer: String(layer), head: String(head) }));
+  const overview = new Overview((layer, head) =>
+    panel.set({ layer: String(layer), head: String(head) }),
+  );
   const graph = new GraphChart("The sentence as a complete graph.", {
     click: (node) => panel.set({ query: String(firstShown + node) }),
   });
   const score = new Table("One score, step by step");
   const curve = new Curve();
-  const [keysCaption, overviewCaption, graphCaption, scoreCaption, curveCaption] = range(5).map(() => html("span"));
+  const [keysCaption, overviewCaption, graphCaption, scoreCaption, curveCaption] = range(5).map(
+    () => html("span"),
+  );
   const others = [html("p", { class: "note" }), html("p", { class: "note" })];
   const caution =
     "Attention weights show where vectors are mixed from, not why the model answers as it does. " +
@@ -95,7 +99,10 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     keys.draw(tokens, frame.key, frame.row);
     write(keysCaption, `Where ${query} looks. Choose one to open its score.`);
     overview.draw(scene.overview, scene.overview_shape, settings.layer, settings.head);
-    write(overviewCaption, `Layers run down and heads across. This is layer ${settings.layer}, head ${settings.head}.`);
+    write(
+      overviewCaption,
+      `Layers run down and heads across. This is layer ${settings.layer}, head ${settings.head}.`,
+    );
 
     firstShown = frame.first_shown;
     const count = Math.sqrt(frame.shown.length);
@@ -115,10 +122,23 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
         title: tokens[firstShown + node],
         fill: css(node === receiver ? "model" : "wash"),
       })),
-      [...pairs, ...attentionArrows(receiver, nodes, weights, (from) => from !== receiver && weights[from] >= 0.1)],
+      [
+        ...pairs,
+        ...attentionArrows(
+          receiver,
+          nodes,
+          weights,
+          (from) => from !== receiver && weights[from] >= 0.1,
+        ),
+      ],
       { radius: 7, aspect: 1, tallest: 400, margin: 68, notesOutward: true },
     );
-    write(graphCaption, count < tokens.length ? `The ${count} tokens around ${query}, as a graph` : "The sentence as a complete graph");
+    write(
+      graphCaption,
+      count < tokens.length
+        ? `The ${count} tokens around ${query}, as a graph`
+        : "The sentence as a complete graph",
+    );
 
     write(scoreCaption, `From ${query} to ${key}, step by step`);
     score.draw(
@@ -137,13 +157,20 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
 
     const names = ["second", "third"] as const;
     const series = names
-      .map((label, at) => ({ label, values: frame.similarities[label], colour: at ? "reference" : "wrong" }))
+      .map((label, at) => ({
+        label,
+        values: frame.similarities[label],
+        colour: at ? "reference" : "wrong",
+      }))
       .filter(({ values }) => values);
     curve.element.hidden = !series.length;
     write(curveCaption, `How alike ${query} is here and in two other sentences (cosine)`);
-    if (series.length) curve.draw({ x: range(series[0].values.length), series, xLabel: "layers", yRange: [0.5, 1] });
+    if (series.length)
+      curve.draw({ x: range(series[0].values.length), series, xLabel: "layers", yRange: [0.5, 1] });
     names.forEach((name, at) => {
-      const absent = frame.similarities[name] ? "" : ` It has no ${query}; change it under More settings.`;
+      const absent = frame.similarities[name]
+        ? ""
+        : ` It has no ${query}; change it under More settings.`;
       write(others[at], `The ${name}: “${settings[name]}”${absent}`);
     });
   };

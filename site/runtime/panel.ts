@@ -203,7 +203,8 @@ export class Panel implements PanelHandle, Client {
       this.texts = report.texts;
       this.changed = report.changed;
       this.queued = false;
-      this.root.ariaBusy = null;
+      this.root.ariaBusy = report.previewing ? "true" : null;
+      this.root.toggleAttribute("data-previewing", report.previewing);
       this.controls.show(report.texts, report.unused);
       writeSettings(this.name, report.changed);
       this.show(report.state);

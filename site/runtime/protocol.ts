@@ -49,6 +49,8 @@ export interface Report {
   unused: string[];
   notes: string[];
   error: string;
+  /** The figure is still catching up with the settings. */
+  previewing: boolean;
   /** False when these settings could not be set up, so that no picture belongs to them. */
   current: boolean;
   /** Its scene is left out while that stays the same. */

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import finish, needs, run
 from tokenizers import BertWordPieceTokenizer
 
 from graph_lab.attention import attend, encoder, examples
 from graph_lab.attention.wordpiece import tokenize
 from graph_lab.errors import LabError
+from support import finish, needs, run
 
 needs_model = needs("minilm.npz")
 
@@ -30,7 +30,9 @@ def test_the_walk_through_adds_up(head):
     assert (frame["senders"] + 1).tolist() == [2, 4, 5]
     assert frame["weights"].sum() == pytest.approx(1)
     if head:
-        assert np.allclose(frame["weights"], np.exp(frame["scores"]) / np.exp(frame["scores"]).sum())
+        assert np.allclose(
+            frame["weights"], np.exp(frame["scores"]) / np.exp(frame["scores"]).sum()
+        )
         assert np.allclose(frame["weights"] @ frame["projected"], frame["result"])
 
 
@@ -84,7 +86,11 @@ def test_tokens_of_arbitrary_text(text, reference):
 
 @needs_model
 def test_similarities_are_those_that_sentence_transformers_publishes():
-    sentences = ["The weather is lovely today.", "It's so sunny outside!", "He drove to the stadium."]
+    sentences = [
+        "The weather is lovely today.",
+        "It's so sunny outside!",
+        "He drove to the stadium.",
+    ]
     a, b, c = (encoder.read(sentence).embedding() for sentence in sentences)
     assert [a @ b, a @ c, b @ c] == pytest.approx([0.6660, 0.1046, 0.1411], abs=0.005)
 
@@ -100,7 +106,9 @@ def test_the_limit():
 @needs_model
 def test_prepared_sentences_are_the_models_own_readings():
     for sentence in examples.SENTENCES:
-        assert np.allclose(examples.reading_of(sentence).attention(), attend(sentence)[1], atol=0.005)
+        assert np.allclose(
+            examples.reading_of(sentence).attention(), attend(sentence)[1], atol=0.005
+        )
 
 
 @needs_model

@@ -37,7 +37,7 @@ def test_any_link_gives_valid_settings_that_a_link_can_restore(name, data):
         data.draw(st.dictionaries(st.sampled_from(list(declared.parameters())), values))
     )
     restored = declared(read.changed_texts())
-    assert not restored.problems
+    assert not restored.faults
     assert restored.values() == read.values()
 
 

@@ -38,7 +38,9 @@ class AnchorGraph(nn.Module):
         anchors, count = problems.anchors, len(problems.offsets)
         offsets = 5 * (problems.offsets - problems.offsets.mean(1, keepdims=True))
         cosines = (anchors @ anchors.mT)[:, np.arange(ANCHORS)[:, None], _OTHERS]
-        pairs = np.stack(np.broadcast_arrays(2 * cosines, offsets[..., None], offsets[:, _OTHERS]), -1)
+        pairs = np.stack(
+            np.broadcast_arrays(2 * cosines, offsets[..., None], offsets[:, _OTHERS]), -1
+        )
         messages = nn.relu(self.message(Tensor(pairs.reshape(-1, 3))))
         h = messages.reshape(count, ANCHORS, ANCHORS - 1, -1).sum(2)
         with_rivals = nn.concatenate([h, h - h.mean(1, keepdims=True)]).reshape(count * ANCHORS, -1)

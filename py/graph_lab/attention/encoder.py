@@ -71,7 +71,9 @@ class Encoder:
             for role in ("query", "key", "value")
         )
         heard = nn.softmax(Tensor(scaled_scores(q, k))).data @ v
-        x = x + self.linear(heard.swapaxes(0, 1).reshape(x.shape), f"{index}.attention.output.dense")
+        x = x + self.linear(
+            heard.swapaxes(0, 1).reshape(x.shape), f"{index}.attention.output.dense"
+        )
         x = self.normalise(x, f"{index}.attention.output.LayerNorm")
         wide = _gelu(self.linear(x, f"{index}.intermediate.dense"))
         x = x + self.linear(wide, f"{index}.output.dense")

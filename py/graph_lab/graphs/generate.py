@@ -62,7 +62,9 @@ def five_witnessed() -> NodeTask:
     features = np.array([[0, 1, 0, 0], [1, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 0], [0, 1, 0, 0.0]])
     graph = Graph(5, np.array([(1, 2), (1, 3), (2, 3), (2, 4), (2, 5), (3, 4), (4, 5)]) - 1)
     none, labels = np.array([], int), np.zeros(5, int)
-    return NodeTask(graph, Sparse.from_dense(features), labels, CLASS_NAMES, none, none, np.arange(5))
+    return NodeTask(
+        graph, Sparse.from_dense(features), labels, CLASS_NAMES, none, none, np.arange(5)
+    )
 
 
 def is_witness(task: NodeTask) -> Array:

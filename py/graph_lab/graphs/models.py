@@ -22,7 +22,9 @@ class NodeModel(nn.Module):
         """How many hops away a node can matter."""
         return self.depth
 
-    def layer(self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None) -> Tensor:
+    def layer(
+        self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None
+    ) -> Tensor:
         raise NotImplementedError
 
     def decayed(self) -> list[nn.Parameter]:
@@ -47,7 +49,9 @@ class NodeModel(nn.Module):
 class GCN(NodeModel):
     """H′ = Â H W (Kipf & Welling 2017)"""
 
-    def layer(self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None) -> Tensor:
+    def layer(
+        self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None
+    ) -> Tensor:
         linear, a_hat = self.layers[index], field.hops[index].symmetric
         return a_hat @ (h @ linear.weight) + linear.bias
 
@@ -59,7 +63,9 @@ class SAGE(NodeModel):
         super().__init__(sizes, random)
         self.neighbour_weights = [nn.glorot(*shape, random) for shape in pairwise(sizes)]
 
-    def layer(self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None) -> Tensor:
+    def layer(
+        self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None
+    ) -> Tensor:
         hop = field.hops[index]
         own = self.layers[index](h)[: hop.receivers]
         return own + hop.neighbour_mean @ (h @ self.neighbour_weights[index])
@@ -75,7 +81,9 @@ class MLP(NodeModel):
     def reach(self) -> int:
         return 0
 
-    def layer(self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None) -> Tensor:
+    def layer(
+        self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None
+    ) -> Tensor:
         return self.layers[index](h)
 
 

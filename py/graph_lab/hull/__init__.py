@@ -2,7 +2,6 @@
 
 from functools import cache
 
-
 from ..files import read_weights
 from ..nn import Random
 from ..scatter import as_points
@@ -17,7 +16,7 @@ MOST_POINTS = 100_000
 def trained() -> Pointer:
     network = Pointer(relative=True, width=WIDTH, random=Random(0))
     network.load(read_weights("hull"))
-    return network
+    return network.frozen()
 
 
 def predict(points: object) -> list[int]:

@@ -24,7 +24,8 @@ class Batch(NamedTuple):
 
 
 def teach(sets: Array, random: Random) -> Batch:
-    sets, rows = centre(sets), []
+    sets = centre(sets)
+    rows: list[tuple[int, int, int, int]] = []
     for index, points in enumerate(sets):
         hull = convex_hull(points)
         # Begin near the left, not always at it, since the network's own first pointer may not.

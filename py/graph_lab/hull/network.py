@@ -52,7 +52,9 @@ class Pointer(nn.Module):
         scores = self.start(points).data
         first = previous = current = _best(scores, points, points[:, 0])
         yield sets, scores, first
-        used = (points == points[sets, first][:, None]).all(2) & (np.arange(points.shape[1]) != first[:, None])
+        used = (points == points[sets, first][:, None]).all(2) & (
+            np.arange(points.shape[1]) != first[:, None]
+        )
         while len(sets):
             here, rows = points[sets], np.arange(len(sets))
             at_current = (here == here[rows, current][:, None]).all(2)
@@ -62,7 +64,12 @@ class Pointer(nn.Module):
             chosen = _best(scores, here, here[rows, current])
             yield sets, scores, chosen
             going = chosen != first
-            sets, first, previous, current = sets[going], first[going], current[going], chosen[going]
+            sets, first, previous, current = (
+                sets[going],
+                first[going],
+                current[going],
+                chosen[going],
+            )
 
     def hulls(self, points: Array) -> list[list[int]]:
         paths: list[list[int]] = [[] for _ in points]
@@ -73,6 +80,6 @@ class Pointer(nn.Module):
 
 
 def _best(scores: Array, points: Array, origin: Array) -> Array:
-    """The top score. Points on one ray look the same to the network, so a tie goes to the farthest."""
+    """The top score. Points on one ray look alike to the network, so ties go to the farthest."""
     tied = scores >= scores.max(1, keepdims=True) - _TIE
     return np.where(tied, np.abs(points - origin[:, None]).sum(2), -1).argmax(1)

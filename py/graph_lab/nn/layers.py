@@ -33,6 +33,12 @@ class Module:
             parameter.data = parameter.data.astype(np.float32)
         return self
 
+    def frozen(self) -> Self:
+        """For a model that only predicts: it keeps no history, so it needs far less memory."""
+        for parameter in self.parameters():
+            parameter.needs_grad = False
+        return self
+
     @property
     def size(self) -> int:
         return sum(parameter.data.size for parameter in self.parameters())

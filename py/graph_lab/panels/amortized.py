@@ -25,11 +25,17 @@ MAP_ROWS = 36  # of the sphere's landscape, which has twice as many columns
 
 class Settings(training.PacedSettings):
     space = p.Choice(
-        {"circle": "Circle", "sphere": "Sphere"}, "Space", "Where the answers lie.",
-        main=True, resets=("anchors",),
+        {"circle": "Circle", "sphere": "Sphere"},
+        "Space",
+        "Where the answers lie.",
+        main=True,
+        resets=("anchors",),
     )
     network = p.Choice(
-        {"graph": "Graph network", "mlp": "Plain MLP"}, "Network", "What reads the problem.", main=True
+        {"graph": "Graph network", "mlp": "Plain MLP"},
+        "Network",
+        "What reads the problem.",
+        main=True,
     )
     problems = p.Integer(
         64,
@@ -41,12 +47,22 @@ class Settings(training.PacedSettings):
     learning_rate = training.learning_rate(0.01, highest=1)
     epochs = training.epochs(1000, 10_000, f"Steps, each on at most {BATCH} problems.")
     problem = p.Integer(
-        1, range(1, ON_SHOW + 1), "Problem", "The unseen problem on show.",
-        by_view=True, live=True, resets=("anchors",),
+        1,
+        range(1, ON_SHOW + 1),
+        "Problem",
+        "The unseen problem on show.",
+        by_view=True,
+        live=True,
+        resets=("anchors",),
     )
     anchors = p.Points(
-        (), (-180, 180), (0, ANCHORS), "Anchors", "Its anchors as longitude:latitude, once moved.",
-        by_view=True, live=True,
+        (),
+        (-180, 180),
+        (0, ANCHORS),
+        "Anchors",
+        "Its anchors as longitude:latitude, once moved.",
+        by_view=True,
+        live=True,
     )
     seed = p.seed("Chooses the first weights and the training problems.")
 
@@ -77,7 +93,9 @@ def _exam(dimensions: int) -> tuple[Exam, Array]:
 
 
 @lru_cache(maxsize=1)
-def _on_show(dimensions: int, index: int, moved: tuple[tuple[float, float], ...]) -> tuple[Problems, Frame]:
+def _on_show(
+    dimensions: int, index: int, moved: tuple[tuple[float, float], ...]
+) -> tuple[Problems, Frame]:
     problem = _exam(dimensions)[0].problems.take(slice(index, index + 1))
     if moved:
         longitude, latitude = np.radians(moved).T
@@ -86,7 +104,9 @@ def _on_show(dimensions: int, index: int, moved: tuple[tuple[float, float], ...]
     if dimensions == 2:
         places = family.even_places(2, 5 * MAP_ROWS)
     else:
-        longitudes, latitudes = (np.pi * ((np.arange(n) + 0.5) - n / 2) / MAP_ROWS for n in (2 * MAP_ROWS, MAP_ROWS))
+        longitudes, latitudes = (
+            np.pi * ((np.arange(n) + 0.5) - n / 2) / MAP_ROWS for n in (2 * MAP_ROWS, MAP_ROWS)
+        )
         places = family.from_angles(*np.meshgrid(longitudes, latitudes)).reshape(-1, 3)
     landscape = objective(Tensor(places), problem).data[0]
     place, value, _ = solvers.true_minimum(problem)
@@ -101,7 +121,9 @@ def _on_show(dimensions: int, index: int, moved: tuple[tuple[float, float], ...]
 
 class Amortized(training.TrainingPanel):
     title = "Train once, then solve at a glance"
-    hint = "Drag the anchors: the network answers in one pass, with no search. Then try the plain MLP."
+    hint = (
+        "Drag the anchors: the network answers in one pass, with no search. Then try the plain MLP."
+    )
     declared = Settings
     settings: Settings
     model: AnchorGraph | Flat
@@ -114,8 +136,14 @@ class Amortized(training.TrainingPanel):
         Metric("break_even", "Pays after (problems)", "count"),
     )
     presets = (
-        Preset("64 problems", "A network that knows the family's symmetries needs few examples.", {}),
-        Preset("A plain MLP", "It memorises its 64 problems, and does much worse on new ones.", {"network": "mlp"}),
+        Preset(
+            "64 problems", "A network that knows the family's symmetries needs few examples.", {}
+        ),
+        Preset(
+            "A plain MLP",
+            "It memorises its 64 problems, and does much worse on new ones.",
+            {"network": "mlp"},
+        ),
         Preset(
             "Endless problems",
             "The loss needs no answers, so fresh problems are free, and nothing can be memorised.",
@@ -127,7 +155,9 @@ class Amortized(training.TrainingPanel):
         super().__init__(settings)
         self.dimensions = 2 if settings.space == "circle" else 3
         self.random = Random([settings.seed, 1])  # a stream apart from the exam's
-        self.model = (AnchorGraph if settings.network == "graph" else Flat)(self.dimensions, self.random)
+        self.model = (AnchorGraph if settings.network == "graph" else Flat)(
+            self.dimensions, self.random
+        )
         self.optimiser = nn.Adam(self.model.parameters(), rate=0)
         self.exam, self.from_scratch = _exam(self.dimensions)
         self.known = family.draw(settings.problems, self.dimensions, self.random)
@@ -143,8 +173,7 @@ class Amortized(training.TrainingPanel):
         else:
             batch = family.draw(BATCH, self.dimensions, self.random)
         loss = objective(self.model(batch), batch).mean()
-        progress = min(self.epoch / self.settings.epochs, 1)
-        self.optimiser.rate = nn.cosine_rate(self.settings.learning_rate, progress)
+        self.optimiser.rate = nn.cosine_rate(self.settings.learning_rate, self.progress)
         self.optimiser.minimise(loss)
         self.evaluations += len(batch.offsets)
         yield float(loss.data)
@@ -170,7 +199,11 @@ class Amortized(training.TrainingPanel):
         return min(int((self.from_scratch < self.refined[0]).sum()) + 1, EVALUATIONS)
 
     def metrics(self) -> dict[str, float]:
-        metrics = {"epoch": self.epoch, **self.results, "refined_gap_closed": float(self.refined[-1])}
+        metrics = {
+            "epoch": self.epoch,
+            **self.results,
+            "refined_gap_closed": float(self.refined[-1]),
+        }
         if self.epoch:
             metrics["break_even"] = -(-self.evaluations // self._evaluations_to_match())
         return metrics
@@ -184,7 +217,11 @@ class Amortized(training.TrainingPanel):
         )
 
     def scene(self) -> Frame:
-        return {"dimensions": self.dimensions, "map_rows": MAP_ROWS, "from_scratch": self.from_scratch}
+        return {
+            "dimensions": self.dimensions,
+            "map_rows": MAP_ROWS,
+            "from_scratch": self.from_scratch,
+        }
 
     def frame(self) -> Frame:
         problem, drawn = _on_show(self.dimensions, self.settings.problem - 1, self.settings.anchors)

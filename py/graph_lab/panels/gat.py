@@ -39,8 +39,13 @@ class Settings(training.PacedSettings):
         main=True,
     )
     heads = p.Integer(
-        2, range(1, 9), "Heads", "How many weighings run side by side.", main=True,
-        when=ATTENTIVE, resets=("head",),
+        2,
+        range(1, 9),
+        "Heads",
+        "How many weighings run side by side.",
+        main=True,
+        when=ATTENTIVE,
+        resets=("head",),
     )
     head = p.Integer(
         1, range(9), "Head", "The head on show; 0 is their average.", by_view=True, live=True
@@ -51,7 +56,9 @@ class Settings(training.PacedSettings):
     learning_rate = training.learning_rate(0.02)
     epochs = training.epochs(200, 2000)
     seed = p.seed("Chooses the first weights.")
-    data_seed = p.seed("Chooses the generated graph.", "Data seed", when={"dataset": ["five", "generated"]})
+    data_seed = p.seed(
+        "Chooses the generated graph.", "Data seed", when={"dataset": ["five", "generated"]}
+    )
     recipes = (
         Recipe({"dataset": ["generated"]}, {"node": NODES - 1}),
         Recipe({"dataset": ["karate"]}, {"node": 2, "learning_rate": 0.01}),
@@ -72,7 +79,9 @@ def _whole(task: NodeTask) -> Field:
 
 class GraphAttention(training.TrainingPanel):
     title = "Learning whom to listen to"
-    hint = "Press Reset to see untrained attention. Then press Train, and watch it find the witness."
+    hint = (
+        "Press Reset to see untrained attention. Then press Train, and watch it find the witness."
+    )
     declared = Settings
     settings: Settings
     model: NodeModel
@@ -162,7 +171,8 @@ class GraphAttention(training.TrainingPanel):
         graph = "the karate club" if self.is_karate else f"a generated graph of {NODES} nodes"
         source = "friends in their own club" if self.is_karate else "witnesses"
         return (
-            f"Trained on {graph}, this network gets {training.of(results['test_accuracy'], tested)} "
+            f"Trained on {graph}, this network gets "
+            f"{training.of(results['test_accuracy'], tested)} "
             f"test nodes right, and a GCN {training.of(results['gcn_accuracy'], tested)}. "
             f"Those nodes give {results['informative_share']:.0%} of their weight to {source}."
         )
@@ -197,7 +207,9 @@ class GraphAttention(training.TrainingPanel):
             "head": head,
             "senders": senders,
             "degrees": links.row_lengths[senders],
-            "features": None if self.is_karate else self.shown.features.take_rows(senders).to_dense(),
+            "features": None
+            if self.is_karate
+            else self.shown.features.take_rows(senders).to_dense(),
             "projected": projected[senders, single],
             "scores": None if scores is None else scores[heard, single],
             "heads": weights.shape[1],

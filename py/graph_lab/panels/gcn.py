@@ -44,7 +44,14 @@ class Settings(training.PacedSettings):
         main=True,
     )
     model = p.Choice(
-        {"gcn": "GCN", "sage": "GraphSAGE", "appnp": "APPNP", "gat": "GAT", "gatv2": "GATv2", "mlp": "MLP (no graph)"},
+        {
+            "gcn": "GCN",
+            "sage": "GraphSAGE",
+            "appnp": "APPNP",
+            "gat": "GAT",
+            "gatv2": "GATv2",
+            "mlp": "MLP (no graph)",
+        },
         "Model",
         "How a layer uses the edges.",
         main=True,
@@ -59,7 +66,9 @@ class Settings(training.PacedSettings):
     )
     depth = p.Integer(2, range(1, 9), "Depth", "The number of layers.", main=True)
     width = p.Integer(16, (2, 4, 8, 16, 32, 64, 128), "Width", "The units in each hidden layer.")
-    heads = p.Integer(8, range(1, 9), "Heads", "Each has as many units as the width.", when=ATTENTIVE)
+    heads = p.Integer(
+        8, range(1, 9), "Heads", "Each has as many units as the width.", when=ATTENTIVE
+    )
     dropout = p.Number(
         0.5,
         p.evenly(0, 0.9, 0.05),
@@ -96,7 +105,8 @@ class Settings(training.PacedSettings):
     )
     seed = p.seed("Chooses the first weights and the dropout.")
     data_seed = p.seed("Chooses the generated graph.", "Data seed", when=GENERATED)
-    recipes = (Recipe({"model": ["appnp"]}, {"width": 64}),
+    recipes = (
+        Recipe({"model": ["appnp"]}, {"width": 64}),
         Recipe(ATTENTIVE, {"width": 8}),
         Recipe(
             {**ATTENTIVE, "dataset": ["cora"]},
@@ -175,7 +185,11 @@ class NodeClassification(training.TrainingPanel):
     def _learner(self, kind: type[models.NodeModel], depth: int, width: int) -> NodeLearner:
         random = Random([self.settings.seed, 1])  # a stream apart from the data's
         sizes = [self.task.features.shape[1], *[width] * (depth - 1), len(self.task.class_names)]
-        model = kind(sizes, random, self.settings.heads) if issubclass(kind, GAT) else kind(sizes, random)
+        model = (
+            kind(sizes, random, self.settings.heads)
+            if issubclass(kind, GAT)
+            else kind(sizes, random)
+        )
         return NodeLearner(self.task, model, random)
 
     def train_epoch(self) -> Iterator[float]:

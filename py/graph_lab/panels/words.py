@@ -47,7 +47,9 @@ def _overview(sentence: str) -> Array:
     attention = examples.reading_of(sentence).attention()
     count = attention.shape[-1]
     starts = np.linspace(0, count, min(count, THUMBNAIL_CELLS), endpoint=False).astype(int)
-    return shades(np.sqrt(np.maximum.reduceat(np.maximum.reduceat(attention, starts, 2), starts, 3)))
+    return shades(
+        np.sqrt(np.maximum.reduceat(np.maximum.reduceat(attention, starts, 2), starts, 3))
+    )
 
 
 def _cosines(a: Array, b: Array) -> Array:
@@ -72,7 +74,9 @@ class Words(Panel):
     )
     actions = (Action("run", "Read"),)
     presets = (
-        Preset("Two banks", "“bank” enters every sentence alike, and the layers tell it apart.", {}),
+        Preset(
+            "Two banks", "“bank” enters every sentence alike, and the layers tell it apart.", {}
+        ),
         Preset(
             "What is “it”?",
             "Search the heads for one that links “it” to “dog”. Most attend to something else.",
@@ -90,7 +94,9 @@ class Words(Panel):
         super().__init__(settings)
         self.reading = examples.reading_of(settings.sentence)
         self.tokens = self.reading.tokens
-        self.others = {name: examples.reading_of(getattr(settings, name)) for name in ("second", "third")}
+        self.others = {
+            name: examples.reading_of(getattr(settings, name)) for name in ("second", "third")
+        }
 
     def run(self) -> Work:
         yield 0
@@ -100,7 +106,10 @@ class Words(Panel):
         if self.settings.query != AUTOMATIC:
             return min(self.settings.query, len(self.tokens) - 1)
         shared = self.others["second"].tokens
-        words = [(token in shared, len(token)) if token.isalpha() else (False, 0) for token in self.tokens]
+        words = [
+            (token in shared, len(token)) if token.isalpha() else (False, 0)
+            for token in self.tokens
+        ]
         return words.index(max(words))
 
     def _head(self) -> tuple[Array, Array, Array, Array]:
@@ -116,7 +125,7 @@ class Words(Panel):
         return min(self.settings.key, len(self.tokens) - 1)
 
     def _similarities(self) -> dict[str, Array]:
-        """At each stage, how alike the query's vector is to the same token's in another sentence."""
+        """At each stage, how alike the query's vector is to that token's in another sentence."""
         token, own = self.tokens[self.query], self.reading.vectors[:, self.query]
         return {
             name: _cosines(own, other.vectors[:, other.tokens.index(token)])
@@ -138,7 +147,8 @@ class Words(Panel):
     def summary(self) -> str:
         metrics = self.metrics()
         return (
-            f"In layer {self.settings.layer}, head {self.settings.head}, “{metrics['query']}” gives "
+            f"In layer {self.settings.layer}, head {self.settings.head}, "
+            f"“{metrics['query']}” gives "
             f"{metrics['attention']:.0%} of its attention to “{metrics['key']}”. An even share "
             f"would be {1 / len(self.tokens):.0%}."
         )

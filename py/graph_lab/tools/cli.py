@@ -22,6 +22,7 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="do a panel's main action and print its metrics as JSON")
     run.add_argument("panel")
     run.add_argument("settings", nargs="*", metavar="NAME=VALUE")
+    run.add_argument("--data", nargs="+", action="extend", default=[], metavar="FILE")
     settings = commands.add_parser("settings", help="list a panel's settings and metrics")
     settings.add_argument("panel", nargs="?", help="without one, all are listed")
     build = commands.add_parser("build", help="write the site to a folder")
@@ -35,7 +36,11 @@ def _parser() -> argparse.ArgumentParser:
 def _dispatch(arguments: argparse.Namespace) -> None:
     # The site tools are imported late, so that `run` starts quickly.
     if arguments.command == "run":
-        print(json.dumps(run_panel(arguments.panel, arguments.settings), allow_nan=False))
+        # `--data` swallows all that follows it, settings included.
+        late = [word for word in arguments.data if "=" in word and not Path(word).exists()]
+        paths = [Path(word) for word in arguments.data if word not in late]
+        metrics = run_panel(arguments.panel, [*arguments.settings, *late], paths)
+        print(json.dumps(metrics, allow_nan=False))
     elif arguments.command == "settings":
         print(describe(arguments.panel) if arguments.panel else reference())
     elif arguments.command == "build":

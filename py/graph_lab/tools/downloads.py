@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pooch
 
+from ..attention import encoder, examples
 from ..data import cora
 from ..errors import LabError
 from ..files import DATA
-from ..attention import encoder, examples
 from . import minilm, planetoid
 
 _TIMEOUT_SECONDS = 5
@@ -66,7 +66,10 @@ class Derived:
     compute: Callable[[Path], None]
 
     def code(self) -> list[Path]:
-        return [*Path(inspect.getfile(self.compute)).parent.glob("*.py"), *DOWNLOADS[self.source].code()]
+        return [
+            *Path(inspect.getfile(self.compute)).parent.glob("*.py"),
+            *DOWNLOADS[self.source].code(),
+        ]
 
     def write(self, file: str) -> None:
         if not (DATA / self.source).exists():

@@ -9,6 +9,7 @@ from .. import panels
 from ..errors import LabError, MissingDataError
 from ..panels.kit.panel import Panel
 from ..panels.kit.settings import no_such
+from ..uploads import MOST_BYTES, Upload
 
 
 def find_panel(name: str) -> type[Panel]:
@@ -17,20 +18,32 @@ def find_panel(name: str) -> type[Panel]:
     return panels.load(name)
 
 
-def finished_panel(name: str, texts: Mapping[str, str]) -> Panel:
+def finished_panel(name: str, texts: Mapping[str, str], files: Sequence[Upload] = ()) -> Panel:
     """The panel after its main action. Unlike a link, a script gets no default for a bad value."""
     kind = find_panel(name)
-    settings = kind.declared(texts)
-    if settings.problems:
-        raise LabError(" ".join(settings.problems.values()))
+    if files and not kind.takes:
+        raise LabError(f"the {name} panel takes no --data")
+    settings = kind.declared(texts, files)
+    if settings.faults:
+        raise LabError(" ".join(settings.faults.values()))
     with np.errstate(all="ignore"):  # divergence is reported by the panel
         panel = kind(settings)
         panel.complete()
     return panel
 
 
-def run_panel(name: str, assignments: Sequence[str]) -> Mapping[str, float | str]:
-    texts = {}
+def _upload(path: Path) -> Upload:
+    with path.open("rb") as file:
+        content = file.read(MOST_BYTES + 1)
+    if len(content) > MOST_BYTES:
+        raise LabError(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB")
+    return Upload(path.name, content)
+
+
+def run_panel(
+    name: str, assignments: Sequence[str], paths: Sequence[Path] = ()
+) -> Mapping[str, float | str]:
+    texts, files = {}, [_upload(path) for path in paths]
     for assignment in assignments:
         setting, equals, text = assignment.partition("=")
         if not equals:
@@ -38,7 +51,7 @@ def run_panel(name: str, assignments: Sequence[str]) -> Mapping[str, float | str
         texts[setting] = text
     while True:
         try:
-            return finished_panel(name, texts).metrics()
+            return finished_panel(name, texts, files).metrics()
         except MissingDataError as missing:
             from .downloads import DOWNLOADS, obtain
 
@@ -78,6 +91,8 @@ def describe(name: str) -> str:
             f"the defaults are {values}" if len(values) < 120 else f"{changed} has its own default"
         )
         lines.append(f"- With {_condition(recipe.when)}, {what}.")
+    if kind.takes:
+        lines.append(f"- `--data` takes {kind.takes}.")
     lines.append("- Metrics: " + ", ".join(f"`{metric.name}`" for metric in kind.measures) + ".")
     return "\n".join(lines)
 

@@ -29,7 +29,11 @@ export function drawArithmetic(table: Table, update: Update): void {
   ]);
   const total = html("span", { "data-result": result }, number(result));
   if (aggregation === "max") {
-    table.draw(["From", "Value"], terms.map((term) => term.slice(0, 2)), [["The largest", total]]);
+    table.draw(
+      ["From", "Value"],
+      terms.map((term) => term.slice(0, 2)),
+      [["The largest", total]],
+    );
   } else {
     table.draw(["From", "Value", "× weight", "= message"], terms, [["The sum", "", "", total]]);
   }

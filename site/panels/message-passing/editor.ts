@@ -1,5 +1,6 @@
 // Turns the reader's edits of a graph into its `edges` and `positions` settings.
 
+import { roomiestPlace } from "../../charts/room";
 import type { PanelHandle } from "../../runtime/view";
 
 export class GraphEditor {
@@ -18,14 +19,8 @@ export class GraphEditor {
       this.save([...this.positions(), [x, y]], this.edges());
   }
 
-  /** Add a node where the drawing has most room, for those who do not point. */
   addNodeInSpace(): void {
-    const steps = [0.1, 0.3, 0.5, 0.7, 0.9];
-    const room = ([x, y]: number[]) =>
-      Math.min(...this.positions().map(([a, b]) => Math.hypot(a - x, b - y)));
-    const [[x, y]] = steps
-      .flatMap((a) => steps.map((b) => [a, b]))
-      .sort((a, b) => room(b) - room(a));
+    const [x, y] = roomiestPlace(this.positions());
     this.addNode(x, y);
   }
 

@@ -29,7 +29,8 @@ export class Overview {
     tiles.forEach((tile, at) => {
       set(tile, { "aria-pressed": String(at === (layer - 1) * heads + head - 1) });
       const canvas = tile.firstElementChild as HTMLCanvasElement;
-      if (isNew) paintCells(canvas, side, (cell) => ["model", weights[at * side * side + cell] / 255]);
+      if (isNew)
+        paintCells(canvas, side, (cell) => ["model", weights[at * side * side + cell] / 255]);
     });
     this.refreshKeys();
   }

@@ -51,13 +51,15 @@ class Host:
         try:
             with np.errstate(all="ignore"):
                 getattr(self, command)(*arguments)
+            if self.panel and self.state in ("ready", "done"):
+                self._work, self._due = self.panel.preview(), 0
         except LabError as error:
             self._fail(error)
 
     def open(self, texts: Mapping[str, str], has_first_figure: bool) -> None:
         self.settings = self.kind.declared(texts)
         self.notes = [
-            f"{problem} The default is used." for problem in self.settings.problems.values()
+            f"{problem} The default is used." for problem in self.settings.faults.values()
         ]
         self._showing_first_figure = has_first_figure and not self.settings.changed_texts()
         if not self._showing_first_figure:
@@ -66,7 +68,7 @@ class Host:
     def configure(self, texts: Mapping[str, str]) -> None:
         """Take new settings. A value that is not valid stays as it was."""
         before, kept = self.settings.values(), self.settings.changed_texts()
-        problems = self.kind.declared(texts).problems
+        problems = self.kind.declared(texts).faults
         self.notes = list(problems.values())
         settings = self.kind.declared({**texts, **{n: kept[n] for n in problems if n in kept}})
         changed = [name for name, value in settings.values().items() if value != before[name]]
@@ -100,11 +102,11 @@ class Host:
         work = getattr(panel, action)(*arguments)
         if work is not None:
             self._work, self._due, self.state = work, 0, "running"
-        elif self._work is None:
+        elif self.state != "running":
             self._settle()
 
     def pause(self) -> None:
-        if self._work:
+        if self.state == "running":
             self._work, self.state = None, "ready"
 
     def advance(self, seconds: float) -> float:
@@ -116,7 +118,9 @@ class Host:
             with np.errstate(all="ignore"):
                 while self._work and self._due <= now < deadline:
                     watching = next(self._work, None)
-                    if watching is None:
+                    if watching is None and self.state != "running":
+                        self._work = None  # only a preview ended
+                    elif watching is None:
                         self._settle()
                     elif watching:
                         # Counting from the last due time makes up for timers that fire late.
@@ -134,6 +138,7 @@ class Host:
             "unused": self.settings.unused(),
             "notes": self.notes,
             "error": self.error,
+            "previewing": self._work is not None and self.state != "running",
             "current": self.panel is not None or self._showing_first_figure,
         }
         if self.panel:

@@ -14,7 +14,7 @@ Frame: TypeAlias = dict[str, Any]
 class Metric(NamedTuple):
     name: str
     label: str
-    format: str = "number"  # or "count", "share" (from 0 to 1, shown as a percentage), "text"
+    format: str = "number"  # the others are in `formatAs`, in site/charts/format.ts
 
 
 class Action(NamedTuple):
@@ -39,6 +39,7 @@ class Panel:
     measures: ClassVar[Sequence[Metric]]
     actions: ClassVar[Sequence[Action]]  # the first is `run`, the main action
     gestures: ClassVar[Sequence[str]] = ()  # methods that the view calls, with arguments
+    takes: ClassVar[str] = ""  # which files of the reader's it can use, if any
     presets: ClassVar[Sequence[Preset]] = ()
 
     def __init__(self, settings: Any) -> None:
@@ -56,6 +57,10 @@ class Panel:
     def run(self) -> Work:
         """The main action, from wherever it was paused."""
         raise NotImplementedError
+
+    def preview(self) -> Work:
+        """Work that starts by itself whenever the settings change, so that the figure keeps up."""
+        yield from ()
 
     def metrics(self) -> Mapping[str, float | str]:
         """The values of those `measures` that apply now."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
+from ...uploads import Upload
 from .parameters import Parameter
 
 
@@ -19,14 +20,15 @@ class Settings:
 
     recipes: ClassVar[Sequence[Recipe]] = ()
 
-    def __init__(self, texts: Mapping[str, str]) -> None:
-        """Read `texts`. A value that is not valid gets its default, and a line in `problems`."""
-        self.problems: dict[str, str] = {}
+    def __init__(self, texts: Mapping[str, str], files: Sequence[Upload] = ()) -> None:
+        """Read `texts`. A value that is not valid gets its default, and a line in `faults`."""
+        self.files, self.source = files, "file" if files else "lab"
+        self.faults: dict[str, str] = {}
         given = self._parse(texts)
         self._fill(given)
         while conflict := next((found for found in self.conflicts() if found[0] in given), None):
             name, problem = conflict
-            self.problems[name] = f"{name} {problem}."
+            self.faults[name] = f"{name} {problem}."
             del given[name]
             self._fill(given)
 
@@ -48,12 +50,12 @@ class Settings:
         given, parameters = {}, self.parameters()
         for name, text in texts.items():
             if name not in parameters:
-                self.problems[name] = f"There is no setting {no_such(name, list(parameters))}"
+                self.faults[name] = f"There is no setting {no_such(name, list(parameters))}"
                 continue
             try:
                 given[name] = parameters[name].parse(text)
             except ValueError:
-                self.problems[name] = (
+                self.faults[name] = (
                     f"{name} must be {parameters[name].expects}, not {_quote(text)}."
                 )
         return given

@@ -1,15 +1,15 @@
 """What the panels that train a model share: epochs, pausing, curves and divergence."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Unpack
 
 import numpy as np
 
 from ... import nn
 from ...errors import LabError
 from .panel import Action, Frame, Panel, Work
-from .parameters import Choice, Integer, Number, decades, whole_decades
+from .parameters import Choice, Integer, Number, Traits, decades, whole_decades
 from .settings import Settings
 
 _DIVERGED_LOSS = 1e6
@@ -25,21 +25,25 @@ class PacedSettings(Settings):
     )
 
 
-def learning_rate(default: float, highest: float = 10, main: bool = False) -> Number:
+def learning_rate(default: float, highest: float = 10, **traits: Unpack[Traits]) -> Number:
+    traits["live"] = True
     return Number(
         default,
         decades(0.00001, highest),
         "Learning rate",
         "The size of each step. You can change it during a run.",
-        live=True,
-        main=main,
+        **traits,
     )
 
 
 def epochs(
-    default: int, most: int, help: str = "How many passes over the data a run makes."
+    default: int,
+    most: int,
+    help: str = "How many passes over the data a run makes.",
+    **traits: Unpack[Traits],
 ) -> Integer:
-    return Integer(default, whole_decades(1, most), "Epochs", help, live=True)
+    traits["live"] = True
+    return Integer(default, whole_decades(1, most), "Epochs", help, **traits)
 
 
 class Curves:
@@ -61,7 +65,7 @@ class Curves:
 class TrainingPanel(Panel):
     """Its settings need `epochs`, `learning_rate` and `seed`."""
 
-    actions = (
+    actions: ClassVar[Sequence[Action]] = (
         Action("run", "Train"),
         Action("step", "Step"),
         Action("reset", "Reset"),
@@ -88,10 +92,22 @@ class TrainingPanel(Panel):
     def finished(self) -> bool:
         return bool(self.epoch >= self.counted_from + self.settings.epochs)
 
+    @property
+    def progress(self) -> float:
+        return float(min(self.epoch / self.settings.epochs, 1))
+
+    @property
+    def is_training(self) -> bool:
+        """Whether epochs remain. A panel that does more than train tells this from `finished`."""
+        return not self.finished
+
     def run(self) -> Work:
-        while not self.finished:
+        return self.train()
+
+    def train(self) -> Work:
+        while self.is_training:
             yield from self.step()
-            if not self.finished:
+            if self.is_training:
                 yield 1 / self.epochs_a_second
 
     def step(self) -> Work:

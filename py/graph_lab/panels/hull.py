@@ -1,0 +1,238 @@
+"""A pointer network walks round a set of points, beside the true convex hull."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from .. import hull, nn
+from ..hull import learning
+from ..hull.exact import convex_hull, same_polygon
+from ..hull.network import WIDTH, Pointer
+from ..nn import Array, Random, Tensor
+from .kit import parameters as p
+from .kit import points, training
+from .kit.panel import Action, Frame, Metric, Preset, Work
+
+FEWEST, MOST = 3, 500
+LIVE_WIDTH, LIVE_POINTS, LIVE_SETS, TEST_SETS, TEST_EVERY = 24, 20, 6, 200, 50
+SCRATCH = {"network": ["scratch"]}
+
+
+class Settings(points.PointSettings):
+    network = p.Choice(
+        {"trained": "Trained", "untrained": "Untrained", "scratch": "Train it here"},
+        "Network",
+        "The shipped weights, random ones, or two small networks trained in the page.",
+        main=True,
+    )
+    inputs = p.Choice(
+        {"relative": "Relative", "absolute": "Absolute"},
+        "Inputs",
+        "Which of the two networks is on show: directions from the last vertex, or coordinates.",
+        main=True,
+        live=True,
+        when=SCRATCH,
+    )
+    count = points.count(12, (3, 4, 5, 8, 12, 20, 30, 50, 100, 200, 300, MOST), "Points")
+    points = points.edited(MOST)
+    temperature = p.Number(
+        10,
+        p.decades(0.1, 1000),
+        "Temperature",
+        "Divides the scores before the softmax. The pointer still takes the largest.",
+        main=True,
+        live=True,
+    )
+    learning_rate = training.learning_rate(0.02, highest=1, when=SCRATCH)
+    epochs = training.epochs(600, 5000, f"Steps, each on {LIVE_SETS} fresh sets.", when=SCRATCH)
+
+
+class Walk(NamedTuple):
+    """A network's whole way round some points. Its last pointer returns to its first."""
+
+    points: Array
+    scores: list[Array]
+    pointers: list[int]
+    true: list[int]
+
+    def mistakes(self) -> list[bool]:
+        """A pointer is wrong unless it is the true successor, or after a stray any true corner."""
+        after = dict(zip(self.true, [*self.true[1:], self.true[0]], strict=True))
+        return [
+            point != after[last] if last in after else point not in after
+            for last, point in zip([-1, *self.pointers], self.pointers, strict=False)
+        ]
+
+
+@cache
+def _test_sets() -> tuple[Array, list[list[int]]]:
+    sets = Random([0, 4]).rand(TEST_SETS, LIVE_POINTS, 2)
+    return sets, [convex_hull(points) for points in sets]
+
+
+class Pair(nn.Module):
+    """Two networks that differ only in their inputs."""
+
+    def __init__(self, random: Random) -> None:
+        self.relative, self.absolute = (Pointer(kind, LIVE_WIDTH, random) for kind in (True, False))
+
+
+class Hull(training.TrainingPanel):
+    title = "A network that answers by pointing"
+    hint = "Step through the pointers. Drag points or click to add some, then try 500."
+    declared = Settings
+    settings: Settings
+    model: Pair | Pointer
+    epochs_a_second = 150
+    measures = (
+        Metric("pointers", "Pointers", "count"),
+        Metric("wrong_pointers", "Wrong", "count"),
+        Metric("true_corners", "True corners", "count"),
+        Metric("hull_right", "Whole hull right", "yes"),
+        Metric("epoch", "Step", "count"),
+        Metric("relative_accuracy", "Unseen hulls right: relative", "share"),
+        Metric("absolute_accuracy", "Absolute", "share"),
+    )
+    actions = (
+        Action("run", "Play"),
+        Action("back", "Back"),
+        Action("forward", "Next pointer"),
+        Action("finish", "Finish"),
+        Action("reseed", "New points"),
+    )
+    gestures = ("back", "forward", "finish")
+    presets = (
+        Preset("Twelve points", "Each pointer is the input with the top score.", {}),
+        Preset(
+            "500 points",
+            "The same weights, on ten times the largest set that they trained on.",
+            {"count": "500", "shape": "disc"},
+        ),
+        Preset(
+            "Untrained",
+            "The same decoder with random weights. It knows no geometry.",
+            {"network": "untrained", "temperature": "0.1"},
+        ),
+        Preset(
+            "Absolute or relative?",
+            "Two networks train on the same sets. Only what they are told about a point differs.",
+            {"network": "scratch", "count": "20", "temperature": "3"},
+        ),
+    )
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.random = Random([settings.model_seed, 1])
+        self.results: dict[str, float] = {}
+        self.shown: int | None = None  # how many pointers are on show; None is all
+        self._walk: tuple[object, Walk] | None = None
+        if settings.network == "scratch":
+            self.model = Pair(self.random)
+            self.optimiser = nn.Adam(self.model.parameters(), rate=0)
+            self.record()
+        elif settings.network == "trained":
+            self.model = hull.trained()
+        else:
+            self.model = Pointer(True, WIDTH, self.random)
+
+    @property
+    def is_training(self) -> bool:
+        return isinstance(self.model, Pair) and not super().finished
+
+    @property
+    def finished(self) -> bool:
+        return not self.is_training and self.shown is None
+
+    @property
+    def run_label(self) -> str:
+        return "Train" if isinstance(self.model, Pair) else "Play"
+
+    def run(self) -> Work:
+        if self.is_training:
+            self.shown = None
+            yield from self.train()
+            return
+        self.shown = self.shown or 1
+        while self.shown is not None:
+            yield min(0.6, 5 / len(self.walk.pointers))
+            self._show((self.shown or MOST + 1) + 1)
+
+    def back(self) -> None:
+        self._show(max(self._count() - 1, 1))
+
+    def forward(self) -> None:
+        self._show(1 if self.shown is None else self.shown + 1)
+
+    def finish(self) -> None:
+        self.shown = None
+
+    def _show(self, count: int) -> None:
+        self.shown = count if count < len(self.walk.pointers) else None
+
+    def _count(self) -> int:
+        return len(self.walk.pointers[: self.shown])
+
+    def train_epoch(self) -> Iterator[float]:
+        assert isinstance(self.model, Pair)
+        batch = learning.teach(self.random.rand(LIVE_SETS, LIVE_POINTS, 2), self.random)
+        loss = learning.loss(self.model.relative, batch) + learning.loss(self.model.absolute, batch)
+        self.optimiser.rate = nn.cosine_rate(self.settings.learning_rate, self.progress)
+        self.optimiser.minimise(loss)
+        yield float(loss.data)
+
+    def record(self) -> None:
+        if self.epoch % TEST_EVERY == 0 or not self.is_training:
+            self.results = {
+                f"{name}_accuracy": learning.share_right(network, *_test_sets())
+                for name, network in vars(self.model).items()
+            }
+            self.curves.add(self.epoch, self.results)
+
+    @property
+    def walk(self) -> Walk:
+        key = self.settings.points_key(), self.settings.inputs, self.epoch
+        if not self._walk or self._walk[0] != key:
+            model, places = self.model, self.settings.chosen_points()
+            network = getattr(model, self.settings.inputs) if isinstance(model, Pair) else model
+            steps = [
+                (scores[0], int(chosen[0])) for _, scores, chosen in network.pointers(places[None])
+            ]
+            scores, pointers = map(list, zip(*steps, strict=True))
+            self._walk = key, Walk(places, scores, pointers, convex_hull(places))
+        return self._walk[1]
+
+    def metrics(self) -> dict[str, float]:
+        walk, count = self.walk, self._count()
+        metrics: dict[str, float] = {
+            "pointers": count,
+            "wrong_pointers": sum(walk.mistakes()[:count]),
+            "true_corners": len(walk.true),
+        }
+        if count == len(walk.pointers):
+            metrics["hull_right"] = int(same_polygon(walk.pointers[:-1], walk.true))
+        return metrics | ({"epoch": self.epoch, **self.results} if self.results else {})
+
+    def summary(self) -> str:
+        walk, count = self.walk, self._count()
+        chosen = ", ".join(map(str, walk.pointers[:count][:30])) + (", …" if count > 30 else "")
+        closed = (
+            " Pointing at the first again ends the hull." if count == len(walk.pointers) else ""
+        )
+        return f"Of {len(walk.points)} inputs, the network pointed at {chosen}.{closed}"
+
+    def frame(self) -> Frame:
+        walk, count = self.walk, self._count()
+        return {
+            "points": walk.points,
+            "limits": (FEWEST, MOST),
+            "pointers": walk.pointers[:count],
+            "mistakes": walk.mistakes()[:count],
+            "true_hull": walk.true,
+            "attention": nn.softmax(
+                Tensor(walk.scores[count - 1] / self.settings.temperature)
+            ).data,
+            "curves": self.curves.frame() if self.results else None,
+        }
+
+
+PANEL = Hull

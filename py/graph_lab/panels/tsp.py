@@ -1,0 +1,323 @@
+"""A trained graph network scores a map's edges, and a beam search turns the scores into a tour."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from .. import nn, tsp
+from ..errors import LabError
+from ..graphs.layout import fit_keeping_shape
+from ..nn import Array, Random
+from ..scatter import distances_between
+from ..tsp.apprentice import Apprentice
+from ..tsp.network import DEPTH, WIDTH, EdgeNetwork
+from ..tsp.pipeline import HeatMap, Pipeline
+from ..tsp.polish import tour_length
+from ..tsp.tsplib import Instance, read_tsplib
+from .kit import parameters as p
+from .kit import points, training
+from .kit.panel import Action, Frame, Metric, Preset, Work
+from .kit.settings import Recipe
+from .kit.wire import shades
+
+FEWEST, MOST_DRAWN = 5, 200
+TEST_EVERY = 10
+LIVE = {"scores": ["live"]}
+
+
+class Settings(points.PointSettings):
+    count = points.count(
+        10,
+        (FEWEST, 8, 10, 15, 20, 30, 50, 75, 100, 150, MOST_DRAWN, 500, tsp.MOST_CITIES),
+        "Cities",
+    )
+    points = points.edited(tsp.MOST_CITIES)
+    beam = p.Integer(
+        5,
+        (1, 2, 3, 5, 8, 16, 32, 64, 128, 256, 512, tsp.WIDEST_BEAM),
+        "Beam width",
+        "How many tours are kept at each step. 1 is greedy.",
+        main=True,
+        live=True,
+    )
+    scores = p.Choice(
+        {
+            "trained": "Trained network",
+            "untrained": "Untrained network",
+            "distance": "Distance only",
+            "live": "Train one here",
+        },
+        "Edge scores",
+        "Where the edge probabilities come from.",
+        main=True,
+    )
+    search = p.Choice(
+        {"lookahead": "Look-ahead", "plain": "Plain"},
+        "Search",
+        "Whether a tour is also judged by the edges that it leaves for the open cities.",
+        main=True,
+        live=True,
+    )
+    polish = p.Flag(
+        False, "Polish", "Improve the best tours by 2-opt and Or-opt.", main=True, live=True
+    )
+    learning_rate = training.learning_rate(0.01, highest=1, when=LIVE)
+    epochs = training.epochs(
+        300, 3000, "Steps, each with one new map of 10 to 20 cities.", when=LIVE
+    )
+    recipes = (Recipe({"source": ["file"]}, {"beam": tsp.WIDEST_BEAM}),)
+
+
+@cache
+def _untrained(seed: int) -> EdgeNetwork:
+    return EdgeNetwork(DEPTH, WIDTH, Random([seed, 1])).frozen()
+
+
+class Routing(training.TrainingPanel):
+    title = "From edge probabilities to a tour"
+    hint = (
+        "Press Play to walk the pipeline. Drag cities or click to add some, then narrow the beam."
+    )
+    declared = Settings
+    settings: Settings
+    takes = "one TSPLIB file"
+    measures = (
+        Metric("cities", "Cities", "count"),
+        Metric("length", "Length", "precise"),
+        Metric("gap", "Gap to the reference", "gap"),
+        Metric("beam_length", "Before polishing", "precise"),
+        Metric("beam_gap", "Gap before", "gap"),
+        Metric("reference_length", "Reference", "precise"),
+        Metric("reference_optimal", "Proven optimal", "yes"),
+        Metric("lower_bound", "Lower bound", "precise"),
+        Metric("epoch", "Step", "count"),
+    )
+    actions = (
+        Action("run", "Play"),
+        Action("back", "Back"),
+        Action("forward", "Forward"),
+        Action("reseed", "New cities"),
+    )
+    gestures = ("back", "forward", "go_to", "compare_widths")
+    presets = (
+        Preset("Ten cities", "Five tours survive each step. The dashed one is proven optimal.", {}),
+        Preset(
+            "100 cities", "The same weights, and the widest beam.", {"count": "100", "beam": "1280"}
+        ),
+        Preset(
+            "Stranded cities",
+            "A plain beam takes likely edges now, and pays with long jumps at the end.",
+            {"count": "50", "beam": "16", "search": "plain"},
+        ),
+        Preset(
+            "Distance only",
+            "The same search without the network. Near is not the same as on the tour.",
+            {"count": "50", "beam": "16", "scores": "distance"},
+        ),
+        Preset(
+            "Train one here",
+            "Three small layers learn from solved maps. Watch the edges sharpen.",
+            {"count": "20", "scores": "live"},
+        ),
+    )
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        if len(settings.files) > 1:
+            raise LabError(f"This panel takes {self.takes}.")
+        self.file = (
+            read_tsplib(settings.files[0].name, settings.files[0].text())
+            if settings.files
+            else None
+        )
+        self.network: EdgeNetwork | None = None
+        self.apprentice: Apprentice | None = None
+        if settings.scores == "live":
+            self.apprentice = Apprentice(Random([settings.model_seed, 1]))
+            self.model = self.network = self.apprentice.network
+            self.record()
+        elif settings.scores != "distance":
+            self.network = (
+                tsp.trained() if settings.scores == "trained" else _untrained(settings.model_seed)
+            )
+        tsp.trained()  # the reference needs it, and a page must fetch it before the work begins
+        self.position: int | None = None  # along the pipeline; None follows the work to its end
+        self._key: object = None
+
+    @property
+    def pipeline(self) -> Pipeline:
+        settings = self.settings
+        key = settings.points_key(), settings.beam, settings.search, settings.polish, self.epoch
+        if key != self._key:
+            places = settings.chosen_points()
+            distances, drawn = self.file or Instance(distances_between(places), places)
+            self.places = places if not self.file else _drawing(drawn, len(distances))
+            heat = HeatMap(distances, self.network)
+            self._pipeline = Pipeline(
+                heat, settings.beam, settings.search == "lookahead", settings.polish
+            )
+            self._key = key
+        return self._pipeline
+
+    @property
+    def is_training(self) -> bool:
+        return bool(self.apprentice) and self.epoch < self.settings.epochs
+
+    @property
+    def finished(self) -> bool:
+        return not self.is_training and self.pipeline.finished and self.position is None
+
+    @property
+    def run_label(self) -> str:
+        return "Train" if self.apprentice else "Play"
+
+    def train_epoch(self) -> Iterator[float]:
+        assert self.apprentice
+        yield self.apprentice.step(nn.cosine_rate(self.settings.learning_rate, self.progress))
+
+    def record(self) -> None:
+        if self.apprentice and (self.epoch % TEST_EVERY == 0 or not self.is_training):
+            self.curves.add(self.epoch, self.apprentice.sharpness())
+
+    def preview(self) -> Work:
+        while not self.is_training and not self.pipeline.finished:
+            next(self.pipeline.steps, None)
+            yield 0
+
+    def run(self) -> Work:
+        if self.is_training:
+            self.position = None
+            yield from self.train()
+        elif self.position is None and self.settings.speed != "max":
+            self.position = 0
+        while self.position is not None:
+            # Each place is shown as soon as the work has got that far.
+            while (self.position or 0) > self._reached() and not self.pipeline.finished:
+                next(self.pipeline.steps, None)
+                yield 0
+            stage, _ = self._stage()
+            yield {"layers": 2 / DEPTH, "search": min(0.5, 4 / len(self.places))}.get(stage, 0.8)
+            if self.position is not None:
+                self.forward()
+        yield from self.preview()
+
+    def _stages(self) -> dict[str, int]:
+        """How many places each stage has on the way."""
+        layers = len(self.network.layers) if self.network else 0
+        steps = len(self.pipeline.distances) - 1
+        return {"graph": 1, "layers": layers, "probabilities": 1, "search": steps, "tour": 1}
+
+    def _reached(self) -> int:
+        pipeline, before_search = self.pipeline, self._stages()["layers"] + 1
+        if pipeline.beam is None:
+            return min(len(pipeline.heat.layers), before_search - 1)
+        return before_search + len(pipeline.beam.steps) - 1 + (pipeline.tour is not None)
+
+    def _shown(self) -> int:
+        return self._reached() if self.position is None else min(self.position, self._reached())
+
+    def _stage(self) -> tuple[str, int]:
+        place = self._shown()
+        for stage, places in self._stages().items():
+            if place < places:
+                return stage, place
+            place -= places
+        raise AssertionError
+
+    def go_to(self, position: int) -> None:
+        self.position = max(position, 0) if position < sum(self._stages().values()) - 1 else None
+
+    def back(self) -> None:
+        self.go_to(self._shown() - 1)
+
+    def forward(self) -> None:
+        self.go_to(0 if self.position is None else self.position + 1)
+
+    def compare_widths(self) -> Work:
+        yield from self.preview()
+        if (pipeline := self.pipeline).finished:
+            yield from (0 for _ in pipeline.compare_widths())
+
+    def metrics(self) -> dict[str, float]:
+        pipeline, proof = self.pipeline, self.pipeline.proof
+        metrics: dict[str, float] = {"cities": len(pipeline.distances)}
+        lengths = {}
+        if pipeline.tour is not None:
+            lengths[""] = tour_length(pipeline.tour, pipeline.distances)
+            if pipeline.polished:
+                lengths["beam_"] = pipeline.lengths[pipeline.width]
+        metrics |= {f"{kind}length": length for kind, length in lengths.items()}
+        if proof:
+            metrics |= {f"{kind}gap": pipeline.gap(length) for kind, length in lengths.items()}
+            metrics |= {"reference_length": proof.length, "reference_optimal": int(proof.optimal)}
+            if not proof.optimal:
+                metrics["lower_bound"] = proof.bound
+        return metrics | ({"epoch": self.epoch} if self.apprentice else {})
+
+    def summary(self) -> str:
+        metrics = self.metrics()
+        if self.is_training:
+            return (
+                "The small network never sees these cities. Once it has trained, the search runs."
+            )
+        if "gap" not in metrics:
+            return "Searching…" if "length" not in metrics else "Looking for a lower bound…"
+        opening = f"The tour is {metrics['gap']:.2%} longer than "
+        if metrics["reference_optimal"]:
+            return f"{opening}the optimal one." if metrics["gap"] else "The tour is proven optimal."
+        room = 1 - metrics["lower_bound"] / metrics["reference_length"]
+        verdict = f"{opening}the best found" if metrics["gap"] else "The tour is the best found"
+        return f"{verdict}. The lower bound is {room:.1%} below that, and the optimum lies between."
+
+    def frame(self) -> Frame:
+        pipeline = self.pipeline
+        heat, beam, proof = pipeline.heat, pipeline.beam, pipeline.proof
+        while self.is_training and beam is None:  # the small network is quick enough for each frame
+            next(pipeline.steps)
+            beam = pipeline.beam
+        stage, place = self._stage()
+        layer = min(place, len(heat.layers) - 1) if stage == "layers" else -1
+        frame: Frame = {
+            "points": self.places,
+            "limits": (FEWEST, MOST_DRAWN),
+            "edges": heat.graph.edges,
+            "chances": shades(heat.layers[layer]) if stage != "graph" else None,
+            "stages": self._stages(),
+            "stage": stage,
+            "place": place,
+            "position": self._shown(),
+            "tour": pipeline.tour,
+            "curves": self.curves.frame() if self.apprentice else None,
+        }
+        if beam and stage == "search":
+            parents, cities, scores, fates = beam.steps[place + 1].ranked.T
+            paths = np.column_stack([beam.paths(place, parents.astype(int)), cities.astype(int)])
+            kept = len(beam.steps[place + 1].cities)
+            frame["ranked"] = {
+                "paths": paths,
+                "scores": scores,
+                "fates": fates.astype(int),
+                "kept": kept,
+            }
+        if proof:
+            widths = sorted(pipeline.lengths)
+            gaps = [pipeline.gap(pipeline.lengths[width]) for width in widths]
+            frame |= {
+                "reference": proof.tour,
+                "optimal": proof.optimal,
+                "widths": widths,
+                "gaps": gaps,
+            }
+        return frame
+
+
+def _drawing(positions: Array | None, count: int) -> Array:
+    """A file's cities in the unit square, or on a circle if it gives only distances."""
+    angles = 2 * np.pi * np.arange(count) / count
+    return fit_keeping_shape(
+        np.stack([np.cos(angles), np.sin(angles)], 1) if positions is None else positions
+    )
+
+
+PANEL = Routing

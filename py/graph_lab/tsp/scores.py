@@ -1,0 +1,29 @@
+"""Edge probabilities for every pair of cities, as the search needs them."""
+
+import numpy as np
+
+from .. import nn
+from ..nn import Array, Tensor
+from .neighbours import NeighbourGraph
+
+_OFF_GRAPH = 1e-4  # the most that an edge outside the neighbour graph gets
+
+
+def _spacing(distances: Array) -> float:
+    return float(np.sort(distances, axis=1)[:, 1:3].mean()) or float(distances.mean()) or 1.0
+
+
+def from_network(logits: Array, graph: NeighbourGraph, distances: Array) -> Array:
+    """Edges that the network never saw get a small chance, so that no tour is ever stuck."""
+    chances = _OFF_GRAPH / (1 + (distances / _spacing(distances)) ** 2)
+    a, b = graph.edges.T
+    chances[a, b] = chances[b, a] = chances[a, b] + nn.sigmoid(Tensor(logits)).data
+    return chances
+
+
+def from_distances(distances: Array) -> Array:
+    """No learning: each city shares its two edges among the others, favouring the near."""
+    closeness = 1 / (1 + (distances / _spacing(distances)) ** 2) ** 2
+    np.fill_diagonal(closeness, 0)
+    shares = closeness / closeness.sum(1, keepdims=True)
+    return (shares + shares.T).clip(1e-30, 1)

@@ -1,0 +1,161 @@
+// One problem: its objective as a shaded circle or sphere, with anchors that can be dragged.
+
+import { css } from "../../charts/colours";
+import { button, html, range, rows, svg } from "../../charts/dom";
+import { fixed } from "../../charts/format";
+import { GraphChart } from "../../charts/graph";
+import { paintCells } from "../../charts/heatmap";
+import type { PanelHandle } from "../../runtime/view";
+import { angles, Globe, type Vector } from "./globe";
+
+export interface Problem {
+  anchors: Float32Array;
+  offsets: Float32Array;
+  /** The objective in bytes: round the circle, or by latitude and longitude. */
+  landscape: Uint8Array;
+  minimum: Float32Array;
+  prediction: Float32Array;
+}
+
+const [SIDE, MARGIN, RING] = [150, 26, 0.3];
+
+export class Landscape {
+  readonly element: HTMLElement;
+  private readonly globe = new Globe();
+  private readonly chart: GraphChart;
+  private readonly canvas = html("canvas");
+  private readonly turners: HTMLElement;
+  private anchors: Vector[] = [];
+  private faced = "";
+
+  constructor(private readonly panel: PanelHandle) {
+    this.chart = new GraphChart("The anchors.", { move: (...moved) => this.moveAnchor(...moved) });
+    const turner = (text: string, name: string, across: number, down: number) =>
+      button(text, () => this.turn(across, down), { "aria-label": `Turn ${name}` });
+    this.turners = html(
+      "div",
+      { class: "modes" },
+      html("span", {}, "Drag the sphere, or turn it"),
+      turner("←", "left", -0.4, 0),
+      turner("→", "right", 0.4, 0),
+      turner("↑", "up", 0, -0.4),
+      turner("↓", "down", 0, 0.4),
+    );
+    this.element = html("div", {}, this.chart.element, this.turners);
+    let last: [number, number] | undefined;
+    this.chart.element.onpointerdown = ({ target, clientX, clientY }) => {
+      last = (target as Element).closest(".node") ? undefined : [clientX, clientY];
+    };
+    this.chart.element.onpointermove = ({ buttons, clientX, clientY }) => {
+      if (!last || !buttons) return;
+      this.turn((clientX - last[0]) / 150, (clientY - last[1]) / 150);
+      last = [clientX, clientY];
+    };
+  }
+
+  /** When `name` changes, the sphere turns to show the new problem's minimum. */
+  draw(problem: Problem, dimensions: number, mapRows: number, name: string): void {
+    this.anchors = rows(problem.anchors, dimensions);
+    this.turners.hidden = dimensions === 2;
+    if (this.faced !== name) this.globe.face([...problem.minimum]);
+    this.faced = name;
+    const nodes = this.anchors.map((anchor, index) => {
+      const [x, y, depth] = this.project(anchor);
+      const offset = `α = ${fixed(problem.offsets[index])}`;
+      return {
+        x,
+        y,
+        title: `Anchor ${index + 1}, ${offset}`,
+        note: offset,
+        fill: css("ink"),
+        faint: depth < 0,
+      };
+    });
+    this.chart.draw(nodes, [], { radius: 7, aspect: 1, margin: MARGIN });
+    this.chart.under.replaceChildren(
+      dimensions === 2 ? this.ring(problem.landscape) : this.sphere(problem.landscape, mapRows),
+    );
+    this.chart.over.replaceChildren(
+      this.marker(problem.minimum, "true minimum", "reference", 12, 30),
+      this.marker(problem.prediction, "prediction", "model", 5, -18),
+    );
+  }
+
+  private project(place: Vector): [number, number, number] {
+    return place.length === 2
+      ? [0.5 + RING * place[0], 0.5 - RING * place[1], 1]
+      : this.globe.project(place);
+  }
+
+  private turn(across: number, down: number): void {
+    this.globe.yaw -= across;
+    this.globe.pitch += down;
+    this.panel.redraw();
+  }
+
+  private moveAnchor(index: number, x: number, y: number): void {
+    const side = this.project(this.anchors[index])[2] < 0 ? -1 : 1;
+    const moved =
+      this.anchors[0].length === 2 ? angles([x - 0.5, 0.5 - y]) : this.globe.locate(x, y, side);
+    const places = this.anchors.map(angles).with(index, moved);
+    const degrees = (angle: number) => ((180 * angle) / Math.PI).toFixed(1);
+    this.panel.set({ anchors: places.map((place) => place.map(degrees).join(":")).join(",") });
+  }
+
+  private ring(landscape: Uint8Array): SVGElement {
+    const outline = (height: (at: number) => number) =>
+      `M${range(landscape.length)
+        .map((at) => {
+          const [angle, radius] = [
+            (2 * Math.PI * (at + 0.5)) / landscape.length,
+            RING + height(at),
+          ];
+          return this.chart.place(0.5 + radius * Math.cos(angle), 0.5 - radius * Math.sin(angle));
+        })
+        .join("L")}Z`;
+    const d = outline((at) => (0.22 * landscape[at]) / 255) + outline(() => 0);
+    return svg("path", {
+      d,
+      fill: css("positive", 0.35),
+      stroke: css("border"),
+      "fill-rule": "evenodd",
+    });
+  }
+
+  private sphere(landscape: Uint8Array, mapRows: number): SVGElement {
+    const at = (row: number, column: number) =>
+      landscape[
+        Math.min(Math.max(row, 0), mapRows - 1) * 2 * mapRows +
+          ((column + 2 * mapRows) % (2 * mapRows))
+      ];
+    paintCells(this.canvas, SIDE, (cell) => {
+      const [longitude, latitude] = this.globe.locate(
+        ((cell % SIDE) + 0.5) / SIDE,
+        (Math.floor(cell / SIDE) + 0.5) / SIDE,
+      );
+      const [x, y] = [
+        (longitude / Math.PI + 1) * mapRows - 0.5,
+        (latitude / Math.PI + 0.5) * mapRows - 0.5,
+      ];
+      const [column, row] = [Math.floor(x), Math.floor(y)];
+      const blend = (r: number) =>
+        at(r, column) * (column + 1 - x) + at(r, column + 1) * (x - column);
+      const height = Math.sqrt((blend(row) * (row + 1 - y) + blend(row + 1) * (y - row)) / 255);
+      return ["positive", (0.8 * Math.floor(12 * height)) / 12]; // in bands, which read as contours
+    });
+    this.canvas.className = "globe";
+    const [[x, y], [right]] = [this.chart.place(0, 0), this.chart.place(1, 1)];
+    return svg("foreignObject", { x, y, width: right - x, height: right - x }, this.canvas);
+  }
+
+  private marker(place: Float32Array, name: string, colour: string, radius: number, below: number) {
+    const [across, down, depth] = this.project([...place]);
+    const fill = radius < 10 ? css(colour) : "none";
+    return svg(
+      "g",
+      { transform: `translate(${this.chart.place(across, down)})`, opacity: depth < 0 ? 0.35 : 1 },
+      svg("circle", { r: radius, fill, stroke: css(colour), "stroke-width": 2.5 }),
+      svg("text", { class: "name", y: below, "text-anchor": "middle", fill: css(colour) }, name),
+    );
+  }
+}

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.spatial import ConvexHull
+
+from graph_lab import hull, nn
+from graph_lab.errors import LabError
+from graph_lab.hull import learning
+from graph_lab.hull.exact import convex_hull, same_polygon
+from graph_lab.hull.network import WIDTH, Pointer
+from graph_lab.nn.gradcheck import gradient_error
+from graph_lab.scatter import SHAPES, scatter
+from support import finish, run
+
+
+def share_right(predict, shape, count, sets=100):
+    random = nn.Random(99)
+    drawn = [scatter(shape, count, random) for _ in range(sets)]
+    return np.mean([same_polygon(predict(p), ConvexHull(p).vertices.tolist()) for p in drawn])
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(("count", "target"), [(3, 0.99), (5, 0.99), (50, 0.99), (500, 0.95)])
+def test_whole_hulls_agree_with_scipy(shape, count, target):
+    assert share_right(convex_hull, shape, count) == 1
+    assert share_right(hull.predict, shape, count) >= target
+
+
+def test_untrained_weights_do_far_worse():
+    networks = [Pointer(True, WIDTH, nn.Random(seed)) for seed in range(5)]
+    shares = [share_right(lambda p, n=n: n.hulls(p[None])[0], "uniform", 20, 20) for n in networks]
+    assert np.mean(shares) < 0.05
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(
+    cells=st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=1, max_size=25),
+    scale=st.sampled_from([1, 0.1, 1e-200, 1e200]),
+    offset=st.sampled_from([0, -1000]),
+)
+def test_collinear_and_repeated_points_at_any_scale(cells, scale, offset):
+    points = np.array(cells)
+    assert same_polygon(hull.predict((points + offset) * scale), convex_hull(points))
+
+
+def test_small_and_bad_inputs():
+    assert hull.predict([]) == []
+    assert hull.predict([[2, 2]] * 3) == [0]
+    assert sorted(hull.predict([[1, 1], [0, 0], [3, 3], [2, 2]])) == [1, 2]
+    for bad in ([[0, np.nan]] * 3, [1, 2, 3], [[1, 2], [3]], "text"):
+        with pytest.raises(LabError):
+            hull.predict(bad)
+
+
+@pytest.mark.parametrize("relative", [True, False])
+def test_gradients(relative):
+    random = nn.Random(0)
+    network, batch = Pointer(relative, 4, random), learning.teach(random.rand(2, 6, 2), random)
+    for layer in network.scorer.layers:
+        layer.bias.data += 0.1  # off the ReLU's corner
+    assert gradient_error(lambda: learning.loss(network, batch), network.parameters()) < 1e-5
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_relative_inputs_learn_far_sooner(seed):
+    metrics = run("hull", network="scratch", model_seed=seed)
+    assert metrics["relative_accuracy"] >= 0.9
+    assert metrics["absolute_accuracy"] < metrics["relative_accuracy"] - 0.3
+
+
+def test_wrong_pointers_are_marked_and_not_repaired():
+    panel = finish("hull", network="untrained")
+    assert panel.metrics()["hull_right"] == 0
+    assert any(panel.frame()["mistakes"])
