@@ -117,7 +117,8 @@ export class GraphChart {
         d,
         stroke: css(edge.colour ?? "edge"),
         "stroke-width": edge.width ?? 1.2,
-        "stroke-dasharray": edge.dashed && "5 4",
+        "stroke-dasharray": edge.dashed && "6 5",
+        "stroke-linecap": edge.dashed ? "butt" : "round",
         opacity: edge.opacity,
       });
       if (edge.text) set(text, { x: middle[0], y: middle[1] + 4 });

@@ -21,7 +21,12 @@ def name(request):
 def test_the_page_agrees_with_the_command_line(reader, name):
     has_speed = "speed" in panels.load(name).declared.parameters()
     panel = reader.open(name, **({"speed": "max"} if has_speed else {}))
-    assert panel.run().metrics() == pytest.approx(run(name), rel=0.02, abs=1e-3)
+    shown, expected = panel.run().metrics(), run(name)
+    assert shown.keys() == expected.keys()
+    for metric, value in expected.items():
+        assert shown[metric] == (
+            value if isinstance(value, str) else pytest.approx(value, 0.02, 1e-3)
+        )
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])

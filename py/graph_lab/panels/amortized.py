@@ -47,7 +47,7 @@ class Settings(training.PacedSettings):
     learning_rate = training.learning_rate(0.01, highest=1)
     epochs = training.epochs(1000, 10_000, f"Steps, each on at most {BATCH} problems.")
     problem = p.Integer(
-        1,
+        2,
         range(1, ON_SHOW + 1),
         "Problem",
         "The unseen problem on show.",

@@ -76,7 +76,7 @@ export class Landscape {
       dimensions === 2 ? this.ring(problem.landscape) : this.sphere(problem.landscape, mapRows),
     );
     this.chart.over.replaceChildren(
-      this.marker(problem.minimum, "true minimum", "reference", 12, 30),
+      this.marker(problem.minimum, "true minimum", "reference", 12, -31),
       this.marker(problem.prediction, "prediction", "model", 5, -18),
     );
   }
