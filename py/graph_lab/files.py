@@ -13,10 +13,14 @@ DATA = ASSETS / "data"
 WEIGHTS = PACKAGE / "weights"  # made by `python build.py train NAME`
 
 
-def _read(path: Path, if_missing: str) -> dict[str, np.ndarray]:
+def locate(path: Path, if_missing: str) -> Path:
     if not path.exists():
         raise MissingDataError(path.relative_to(PACKAGE).as_posix(), if_missing)
-    with np.load(path) as arrays:
+    return path
+
+
+def _read(path: Path, if_missing: str) -> dict[str, np.ndarray]:
+    with np.load(locate(path, if_missing)) as arrays:
         return dict(arrays)
 
 

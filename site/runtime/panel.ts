@@ -6,6 +6,7 @@ import { Controls } from "./controls";
 import type { Command, Picture, Report, State, Texts } from "./protocol";
 import { type Client, join, leave, send } from "./python";
 import { Readout } from "./readout";
+import { save } from "./save";
 import { readSettings, writeSettings } from "./url";
 import type { PanelHandle, View } from "./view";
 import { bytesOf, decode, gunzip } from "./wire";
@@ -193,6 +194,7 @@ export class Panel implements PanelHandle, Client {
 
   /** While later orders are on their way, a report's picture is news but its settings are not. */
   private showReport(report: Report, isLatest: boolean): void {
+    if (report.download) save(report.download.name, new Blob([report.download.content]));
     if (report.picture) {
       this.picture = { ...this.picture, ...report.picture };
       this.pictureIsFirst = false;

@@ -53,6 +53,8 @@ export interface Report {
   previewing: boolean;
   /** False when these settings could not be set up, so that no picture belongs to them. */
   current: boolean;
+  /** A file for the reader to save. */
+  download?: { name: string; content: Uint8Array<ArrayBuffer> };
   /** Its scene is left out while that stays the same. */
   picture?: Picture;
 }

@@ -7,6 +7,7 @@ import { kept } from "./keep";
 import type { Downloads, FromWorker, Order, ToWorker } from "./protocol";
 import { bytesOf } from "./wire";
 
+const STORED_REPLIES = "stored replies"; // `llm/desk.py` asks for these as if they were a file
 const SLICE_SECONDS = 0.01;
 const FRAME_MILLISECONDS = 24; // with the slice that follows, about 30 frames a second
 
@@ -75,7 +76,7 @@ class Job {
       if (order.command[0] !== "configure" || next?.command[0] !== "configure") {
         this.host ??= pyodide.pyimport("graph_lab.panels.kit.host").Host(order.panel) as Host;
         this.host.handle(JSON.stringify(order.command));
-        if (this.host.wanted_file in downloads) {
+        if (this.host.wanted_file in downloads || this.host.wanted_file === STORED_REPLIES) {
           this.fetchFile(pyodide, this.host.wanted_file);
           break;
         }
@@ -89,18 +90,22 @@ class Job {
   private async fetchFile(pyodide: PyodideAPI, name: string): Promise<void> {
     this.downloading = true;
     try {
-      const bytes = await kept(downloads[name].url, () => {
-        const [body] = download(downloads, [name], (loaded, total) =>
-          post({ type: "progress", id: this.id, loaded, total }),
-        );
-        return body.then(bytesOf);
-      });
-      writeFile(pyodide.FS, `graph_lab/${name}`, new Uint8Array(bytes));
+      if (name === STORED_REPLIES) await (await import("./llm")).equipDesk(pyodide);
+      else writeFile(pyodide.FS, `graph_lab/${name}`, new Uint8Array(await this.bytes(name)));
     } catch (error) {
       this.fail(`The download of ${name.split("/").at(-1)} failed (${(error as Error).message}).`);
     }
     this.downloading = false;
     wake();
+  }
+
+  private bytes(name: string): Promise<ArrayBuffer> {
+    return kept(downloads[name].url, () => {
+      const [body] = download(downloads, [name], (loaded, total) =>
+        post({ type: "progress", id: this.id, loaded, total }),
+      );
+      return body.then(bytesOf);
+    });
   }
 
   private report(host: Host): void {

@@ -30,6 +30,7 @@ class Reader:
     def __init__(self, browser, site):
         self.browser, self.site = browser, site
         self.faults, self.requests, self.contexts = [], [], []
+        self.servers = []  # those that the reader connects to
 
     def new_page(self, **options):
         context = self.browser.new_context(
@@ -38,8 +39,13 @@ class Reader:
         self.contexts.append(context)
         context.on("request", lambda request: self.requests.append(request.url))
         self.page = page = context.new_page()
-        page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
-        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on(
+            "console",
+            lambda line: (
+                line.type == "error" and self.faults.append((line.text, line.location["url"]))
+            ),
+        )
+        page.on("pageerror", lambda error: self.faults.append((str(error), "")))
         return page
 
     def visit(self, path, **options):
@@ -56,7 +62,12 @@ def reader(browser, site):
     yield visitor
     for context in visitor.contexts:
         context.close()
-    assert visitor.faults == []
-    assert [url for url in visitor.requests if not url.startswith((site, "blob:", "data:"))] == []
+    # The browser logs each request that fails, and tests of servers make some fail on purpose.
+    faults = [
+        text for text, url in visitor.faults if not any(s in text + url for s in visitor.servers)
+    ]
+    assert faults == []
+    allowed = (site, "blob:", "data:", *visitor.servers)
+    assert [url for url in visitor.requests if not url.startswith(allowed)] == []
     # The rest of Python's library is 2.6 MB that no panel should need.
     assert [url for url in visitor.requests if "/rest-" in url] == []

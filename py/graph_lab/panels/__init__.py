@@ -14,4 +14,4 @@ def load(name: str) -> type[Panel]:
 def names() -> list[str]:
     from pkgutil import iter_modules
 
-    return [found.name.replace("_", "-") for found in iter_modules(__path__) if not found.ispkg]
+    return [found.name.replace("_", "-") for found in iter_modules(__path__) if found.name != "kit"]

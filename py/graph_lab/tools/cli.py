@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ..errors import LabError
-from .headless import describe, reference, run_panel
+from .headless import describe, find_panel, reference, run_panel
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,6 +23,20 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("panel")
     run.add_argument("settings", nargs="*", metavar="NAME=VALUE")
     run.add_argument("--data", nargs="+", action="extend", default=[], metavar="FILE")
+    run.add_argument(
+        "--replies", type=Path, action="append", default=[], metavar="FILE", help="replay these too"
+    )
+    record = commands.add_parser(
+        "record", help="record every preset's replies from an Ollama server"
+    )
+    record.add_argument("--out", type=Path, required=True, metavar="FILE")
+    for command in (run, record):
+        needed = command is record
+        command.add_argument("--endpoint", required=needed, metavar="URL", help="an Ollama server")
+        command.add_argument("--model", required=needed, metavar="NAME", help="for every role")
+        command.add_argument(
+            "--timeout", type=float, default=600, metavar="SECONDS", help="of silence"
+        )
     settings = commands.add_parser("settings", help="list a panel's settings and metrics")
     settings.add_argument("panel", nargs="?", help="without one, all are listed")
     build = commands.add_parser("build", help="write the site to a folder")
@@ -33,14 +47,32 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _run(arguments: argparse.Namespace) -> None:
+    # `--data` swallows all that follows it, settings included.
+    late = [word for word in arguments.data if "=" in word and not Path(word).exists()]
+    paths = [Path(word) for word in arguments.data if word not in late]
+    roles = getattr(find_panel(arguments.panel), "roles", ())
+    if arguments.endpoint or arguments.replies or arguments.model:
+        if not roles:
+            raise LabError(f"the {arguments.panel} panel uses no language model")
+        from .recorder import connect, prepare
+
+        prepare(
+            arguments.replies, arguments.endpoint and connect(arguments.endpoint, arguments.timeout)
+        )
+    cast = [f"{role}={arguments.model}" for role in roles if arguments.model]
+    metrics = run_panel(arguments.panel, [*cast, *arguments.settings, *late], paths)
+    print(json.dumps(metrics, allow_nan=False))
+
+
 def _dispatch(arguments: argparse.Namespace) -> None:
     # The site tools are imported late, so that `run` starts quickly.
     if arguments.command == "run":
-        # `--data` swallows all that follows it, settings included.
-        late = [word for word in arguments.data if "=" in word and not Path(word).exists()]
-        paths = [Path(word) for word in arguments.data if word not in late]
-        metrics = run_panel(arguments.panel, [*arguments.settings, *late], paths)
-        print(json.dumps(metrics, allow_nan=False))
+        _run(arguments)
+    elif arguments.command == "record":
+        from .recorder import connect, record
+
+        record(connect(arguments.endpoint, arguments.timeout), arguments.model, arguments.out)
     elif arguments.command == "settings":
         print(describe(arguments.panel) if arguments.panel else reference())
     elif arguments.command == "build":

@@ -11,10 +11,12 @@ from pathlib import Path
 import pooch
 
 from ..attention import encoder, examples
-from ..data import cora
+from ..data import cora, pandalm
 from ..errors import LabError
 from ..files import DATA
+from ..retrieval import dense
 from . import minilm, planetoid
+from . import pandalm as pandalm_source
 
 _TIMEOUT_SECONDS = 5
 
@@ -87,6 +89,10 @@ DOWNLOADS: dict[str, Download | Derived] = {
     cora.FILE: Download("Cora", planetoid.URL, planetoid.HASHES, planetoid.convert),
     encoder.FILE: Download("MiniLM", minilm.URL, minilm.HASHES, minilm.convert),
     examples.FILE: Derived("MiniLM's readings of the examples", encoder.FILE, examples.write),
+    dense.FILE: Derived("MiniLM's vectors of the stores", encoder.FILE, dense.write),
+    pandalm.FILE: Download(
+        "PandaLM", pandalm_source.URL, pandalm_source.HASHES, pandalm_source.convert
+    ),
 }
 
 

@@ -13,8 +13,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from .. import panels
-from ..errors import LabError, MissingDataError
+from ..errors import LabError
 from ..files import ASSETS, DATA, PACKAGE, WEIGHTS
+from ..llm.desk import SHIPPED
 from ..panels.kit.host import picture
 from ..panels.kit.wire import encode
 from .headless import find_panel, finished_panel
@@ -30,10 +31,10 @@ def build_site(out: Path) -> None:
 
 @cache
 def _first_figure(name: str) -> str:
-    """The panel after a real run on its defaults, or nothing if its data is missing."""
+    """The panel after a real run on its defaults, or nothing if its data or replies are missing."""
     try:
         figure = encode(picture(finished_panel(name, {})))
-    except MissingDataError:
+    except LabError:
         return ""
     return base64.b64encode(gzip.compress(figure, mtime=0)).decode()
 
@@ -57,7 +58,7 @@ class _Site:
                 yield f"assets/{path.name}", path.read_bytes()
         for path in sorted((ASSETS / "python").iterdir()):
             yield self._download(path.name, path)
-        for path in sorted([*DATA.glob("*.npz"), *WEIGHTS.glob("*.npz")]):
+        for path in sorted([*DATA.glob("*.npz"), *WEIGHTS.glob("*.npz"), SHIPPED]):
             yield self._download(path.relative_to(PACKAGE).as_posix(), path)
         yield ".nojekyll", b""
         yield "index.html", self._page("home.html", "", [])

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import LabError, MissingDataError
+from ...waiting import Wait
 from .. import load
 from .panel import Frame, Panel, Work
 from .wire import encode
@@ -122,6 +123,8 @@ class Host:
                         self._work = None  # only a preview ended
                     elif watching is None:
                         self._settle()
+                    elif isinstance(watching, Wait):
+                        self._due = perf_counter() + watching
                     elif watching:
                         # Counting from the last due time makes up for timers that fire late.
                         self._due = max(self._due, now - 0.02) + watching * slowdown
@@ -145,6 +148,9 @@ class Host:
             with np.errstate(all="ignore"):
                 report["picture"] = picture(self.panel, with_scene=self._sent is not self.panel)
             self._sent = self.panel
+            if self.panel.download:
+                (name, content), self.panel.download = self.panel.download, None
+                report["download"] = {"name": name, "content": np.frombuffer(content, np.uint8)}
         return encode(report)
 
     def _restart(self) -> Panel:

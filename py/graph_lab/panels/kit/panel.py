@@ -1,8 +1,10 @@
 """What a panel declares. Its controls, links, command line and reference table follow from it."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
+from ...waiting import Wait
 from .settings import Settings
 
 # Long work is a generator, so that it can be paused at any `yield`. Each yields how many seconds
@@ -44,6 +46,7 @@ class Panel:
 
     def __init__(self, settings: Any) -> None:
         self.settings = settings
+        self.download: tuple[str, bytes] | None = None  # a file for the page to save, once
 
     @property
     def finished(self) -> bool:
@@ -80,5 +83,6 @@ class Panel:
 
     def complete(self) -> None:
         """Do the main action to its end, with nobody watching."""
-        for _ in self.run():
-            pass
+        for pause in self.run():
+            if isinstance(pause, Wait):
+                time.sleep(pause)

@@ -1,0 +1,87 @@
+"""AvaTaR's loop (Wu et al. 2024): contrast failures with successes, then change the weights."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..nn import Array, Random
+from ..retrieval.engine import Engine
+
+FAILURES, SUCCESSES = 6, 3
+
+
+class Case(NamedTuple):
+    """A training query, with the tools' scores of its best answer and of its strongest rival."""
+
+    query: str
+    failed: bool
+    right: list[float]
+    rival: list[float]
+
+
+@dataclass
+class Round:
+    weights: list[float]
+    train: float
+    validation: float
+    cases: list[Case]  # what goes wrong with these weights
+    notes: dict[str, Any] = field(default_factory=dict)  # how they were arrived at
+
+
+class Search:
+    """One optimiser's rounds. It starts from text alone, and sees only training queries."""
+
+    def __init__(self, engine: Engine, seed: int) -> None:
+        self.engine, self.seed = engine, seed
+        self.tools = engine.collection.tools
+        self.rounds: list[Round] = []
+        self.attempt([1.0] + [0.0] * (len(self.tools) - 1))
+
+    def attempt(self, weights: list[float], **notes: Any) -> None:
+        vector = np.array(weights)
+        hits = self.engine.results("train", vector).hit_at_1
+        validation = float(self.engine.results("validation", vector).hit_at_1.mean())
+        self.rounds.append(
+            Round(weights, float(hits.mean()), validation, self._cases(vector, hits), notes)
+        )
+
+    def _cases(self, weights: Array, hits: Array) -> list[Case]:
+        order = Random([self.seed, len(self.rounds)]).permutation(len(hits))
+        failed = hits[order] < 1 - 1e-6
+        # Rounding makes ties break the same way on every machine, and so the prompts too.
+        totals, cases = self.engine.totals("train", weights).round(9), []
+        for index in [*order[failed][:FAILURES], *order[~failed][:SUCCESSES]]:
+            query, scores = self.engine.collection.queries["train"][index], totals[index]
+            answers = list(query.answers)
+            right = answers[scores[answers].argmax()]
+            scores[answers] = -np.inf
+            pair = (
+                self.engine.split_scores("train")[index][:, [right, scores.argmax()]] + 1e-9
+            ).round(2)
+            cases.append(Case(query.text, bool(hits[index] < 1 - 1e-6), *pair.T.tolist()))
+        return cases
+
+    @property
+    def best(self) -> int:
+        """The round that did best on validation; of equals, the earliest."""
+        return int(np.round([done.validation for done in self.rounds], 9).argmax())
+
+    def test(self) -> float:
+        weights = np.array(self.rounds[self.best].weights)
+        return float(self.engine.results("test", weights).hit_at_1.mean())
+
+
+def at_random(search: Search) -> list[float]:
+    return Random([search.seed, len(search.rounds), 1]).rand(len(search.tools)).round(2).tolist()
+
+
+def by_rule(search: Search) -> list[float]:
+    """Move each weight by how much that tool favours the right item, over the same failures."""
+    last = search.rounds[-1]
+    leads = [np.subtract(case.right, case.rival) for case in last.cases if case.failed]
+    return (last.weights + np.mean(leads or [0], axis=0)).clip(0, 1).round(2).tolist()
+
+
+CONTROLS: dict[str, Callable[[Search], list[float]]] = {"random": at_random, "rule": by_rule}

@@ -1,0 +1,42 @@
+"""Checks a reply against the JSON schema that it was asked to follow, which a server may not."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+Schema: TypeAlias = Mapping[str, Any]
+_TYPES: dict[str, Any] = {"object": dict, "array": list, "string": str, "integer": int}
+
+
+def record(**properties: Schema) -> Schema:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def whole(lowest: int, highest: int) -> Schema:
+    return {"type": "integer", "minimum": lowest, "maximum": highest}
+
+
+def words(longest: int) -> Schema:
+    return {"type": "string", "maxLength": longest}
+
+
+def _check(value: Any, schema: Schema) -> None:
+    kind = schema["type"]
+    if type(value) is not _TYPES[kind] or value not in schema.get("enum", [value]):
+        raise ValueError(f"{json.dumps(value)[:40]} is not a valid {kind}")
+    if kind == "integer" and not schema["minimum"] <= value <= schema["maximum"]:
+        raise ValueError(f"{value} is not from {schema['minimum']} to {schema['maximum']}")
+    if kind == "array":
+        if not schema["minItems"] <= len(value) <= schema["maxItems"]:
+            raise ValueError(f"a list has {len(value)} items")
+        for item in value:
+            _check(item, schema["items"])
+    for name, part in schema.get("properties", {}).items():
+        if name not in value:
+            raise ValueError(f"it has no {name}")
+        _check(value[name], part)
+
+
+def parse(schema: Schema, text: str) -> Any:
+    _check(value := json.loads(text), schema)
+    return value

@@ -1,0 +1,202 @@
+"""An agent improves a search by contrasting failures with successes, beside two controls."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from ..agents import avatar
+from ..agents.contrast import CONTROLS, Search
+from ..llm.asking import Script
+from ..retrieval.stores import HARD_TOOLS, TOOLS
+from .kit import parameters as p
+from .kit.agent import AgentPanel, role
+from .kit.panel import Action, Frame, Metric, Preset, Work
+from .kit.settings import Recipe
+from .kit.training import PacedSettings
+from .retrieval import engine_for
+
+MOST_ROUNDS = 12
+STORE_OF = {"classic": "classic", "instructions": "hard"}
+
+
+class Settings(PacedSettings):
+    mode = p.Choice(
+        {"classic": "Weights, classic store", "instructions": "Instructions, hard store"},
+        "Task",
+        "Whether the comparator sets the weights, or writes instructions for an actor.",
+        main=True,
+        resets=("proposals", "draft"),
+    )
+    optimiser = p.Choice(
+        {
+            "llm": "A language model",
+            "rule": "A contrastive rule",
+            "random": "Random search",
+            "you": "You",
+        },
+        "In the comparator's seat",
+        "Who proposes each round's weights. Only the first needs a server or recorded replies.",
+        main=True,
+    )
+    rounds = p.Integer(
+        4, range(1, MOST_ROUNDS + 1), "Rounds", "How many proposals each optimiser makes."
+    )
+    proposals = p.Numbers(
+        (),
+        (0, 1),
+        (0, MOST_ROUNDS * len(HARD_TOOLS)),
+        "Your proposals",
+        "Your weights, round after round.",
+        by_view=True,
+        when={"optimiser": ["you"]},
+    )
+    draft = p.Numbers(
+        (1, 0, 0, 0),
+        (0, 1),
+        (1, len(HARD_TOOLS)),
+        "Your next proposal",
+        "The weights on your sliders.",
+        by_view=True,
+        live=True,
+        when={"optimiser": ["you"]},
+    )
+    comparator = role("Comparator", "contrasts the cases")
+    assistant = role("Actor", "turns instructions into a plan")
+    seed = p.seed(
+        "Chooses the store, the cases shown and the random search.", resets=("proposals",)
+    )
+    recipes = (Recipe({"mode": ["instructions"]}, {"draft": (1, *[0] * (len(HARD_TOOLS) - 1))}),)
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        tools = len(TOOLS[STORE_OF[self.mode]])
+        if len(self.proposals) % tools:
+            yield "proposals", f"must have {tools} numbers for each round"
+        if len(self.draft) != tools:
+            yield "draft", f"must be {tools} numbers"
+
+
+class Avatar(AgentPanel):
+    title = "An agent that learns from its failures"
+    hint = "Press Run, and read each round. Then take the comparator's seat, and try to do better."
+    declared = Settings
+    settings: Settings
+    roles = ("comparator", "assistant")
+    measures = (
+        Metric("round", "Round", "count"),
+        Metric("best_round", "Best on validation", "count"),
+        Metric("validation_hit_at_1", "Its validation Hit@1", "share"),
+        Metric("test_hit_at_1", "Its test Hit@1", "share"),
+        Metric("rule_test_hit_at_1", "The rule's", "share"),
+        Metric("random_test_hit_at_1", "Random search's", "share"),
+    )
+    actions = (Action("run", "Run"), Action("cancel", "Cancel"), Action("reset", "Reset"))
+    presets = (
+        Preset(
+            "Classic",
+            "The comparator sees six failures and three successes, and sets four weights.",
+            {},
+        ),
+        Preset(
+            "Instructions",
+            "The comparator advises in words, and an actor writes a plan for ten tools.",
+            {"mode": "instructions"},
+        ),
+        Preset(
+            "No language model",
+            "A two-line rule sees the same failures.",
+            {"mode": "instructions", "optimiser": "rule"},
+        ),
+        Preset(
+            "Your turn",
+            "Read the cases, set the weights, and submit them.",
+            {"mode": "instructions", "optimiser": "you"},
+        ),
+    )
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        engine = engine_for(STORE_OF[settings.mode], settings.seed, "tfidf")
+        names = dict.fromkeys([*CONTROLS, settings.optimiser])
+        self.searches = {name: Search(engine, settings.seed) for name in names}
+        self.search, self.tools = self.searches[settings.optimiser], len(engine.collection.tools)
+        is_reader = settings.optimiser == "you"
+        self.rounds = len(settings.proposals) // self.tools if is_reader else settings.rounds
+
+    @property
+    def round(self) -> int:
+        return len(self.search.rounds) - 1
+
+    @property
+    def finished(self) -> bool:
+        return self.round >= self.rounds
+
+    def _script(self) -> Script[None]:
+        if self.settings.mode == "classic":
+            return avatar.tune_weights(self.search, self.settings.comparator)
+        return avatar.write_instructions(
+            self.search, self.settings.comparator, self.settings.assistant
+        )
+
+    def run(self) -> Work:
+        while not self.finished:
+            if self.settings.optimiser == "llm":
+                yield from self.ask([self._script()])
+            elif self.settings.optimiser == "you":
+                self.search.attempt(
+                    list(self.settings.proposals[self.round * self.tools :][: self.tools])
+                )
+            for name, propose in CONTROLS.items():
+                self.searches[name].attempt(propose(self.searches[name]))
+            yield 0 if self.finished else 1.2
+
+    def preview(self) -> Work:
+        if self.settings.optimiser == "you":
+            yield from (0 for _ in self.run())
+
+    def metrics(self) -> dict[str, float]:
+        return {
+            "round": self.round,
+            "best_round": self.search.best,
+            "validation_hit_at_1": self.search.rounds[self.search.best].validation,
+            "test_hit_at_1": self.search.test(),
+            **{f"{name}_test_hit_at_1": self.searches[name].test() for name in CONTROLS},
+        }
+
+    def summary(self) -> str:
+        if not self.round:
+            return "Every optimiser starts from the text tool alone."
+        metrics, kind = self.metrics(), self.settings.optimiser
+        who = {"llm": self.settings.comparator, "rule": "the rule", "random": "random search"}.get(
+            kind, "you"
+        )
+        ours, tested = metrics["test_hit_at_1"], len(self.search.engine.collection.queries["test"])
+        remarks = [f"On {tested} test queries, the best round by {who} gets {ours:.0%}."]
+        if not self.search.best:
+            remarks.append("No proposal beat the start on validation.")
+        for name, label in (("rule", "the rule"), ("random", "random search")):
+            lead = round((ours - metrics[f"{name}_test_hit_at_1"]) * tested)
+            if name != kind:
+                standing = (
+                    f"{abs(lead)} {'more' if lead > 0 else 'fewer'} right than"
+                    if lead
+                    else "as many right as"
+                )
+                remarks.append(f"That is {standing} {label}.")
+        return " ".join(remarks)
+
+    def frame(self) -> Frame:
+        return {
+            "desk": self.desk(),
+            "tools": [tool._asdict() for tool in self.search.tools],
+            "rounds": [
+                asdict(done) | {"cases": [c._asdict() for c in done.cases]}
+                for done in self.search.rounds
+            ],
+            "best": self.search.best,
+            "can_propose": self.round < MOST_ROUNDS,
+            "controls": {
+                name: [done.validation for done in self.searches[name].rounds] for name in CONTROLS
+            },
+        }
+
+
+PANEL = Avatar

@@ -1,0 +1,206 @@
+"""A search that weighs what an item's text says against how the item is related to others."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..attention.encoder import encoder
+from ..retrieval import dense
+from ..retrieval.engine import Engine
+from ..retrieval.knowledge import Query
+from ..retrieval.metrics import TIE, Results
+from ..retrieval.stores import HARD_TOOLS, STORES, TOOLS
+from .kit import parameters as p
+from .kit import settings as kit
+from .kit.panel import Action, Frame, Metric, Panel, Preset, Work
+
+RANKED = 6
+
+
+class Settings(kit.Settings):
+    store = p.Choice(
+        {"classic": "Classic: 240 toys", "hard": "Hard: 2,000 toys"},
+        "Store",
+        "The generated store to search.",
+        main=True,
+        resets=("weights", "query", "item"),
+    )
+    text = p.Choice(
+        {"tfidf": "TF-IDF", "bm25": "BM25", "dense": "Dense vectors"},
+        "Text tool",
+        "How texts are compared. Dense vectors for a new text need the word model (24 MB).",
+        main=True,
+    )
+    query = p.Text(
+        "",
+        300,
+        "Your own query",
+        "If it is empty, the first validation query is shown.",
+        main=True,
+        resets=("item",),
+    )
+    weights = p.Numbers(
+        (1, 1, 1, 1),
+        (-10, 10),
+        (1, len(HARD_TOOLS)),
+        "Weights",
+        f"One for each tool: {', '.join(tool.name for tool in HARD_TOOLS)}. "
+        "The classic store has the first four.",
+    )
+    item = p.Integer(
+        1, range(1, RANKED + 2), "Result", "The row whose paths are shown.", by_view=True
+    )
+    seed = p.seed("Chooses the store and its queries.", resets=("query", "item"))
+    recipes = (kit.Recipe({"store": ["hard"]}, {"weights": (1,) * len(HARD_TOOLS)}),)
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        names = [tool.name for tool in TOOLS[self.store]]
+        if len(self.weights) != len(names):
+            yield "weights", f"must be {len(names)} numbers, for {', '.join(names)}"
+
+
+@lru_cache(maxsize=2)
+def engine_for(store: str, seed: int, text_tool: str) -> Engine:
+    return Engine(STORES[store](seed), text_tool)
+
+
+class Retrieval(Panel):
+    title = "Searching text and relations together"
+    hint = "Turn the relations down to zero, then the text, and browse the queries that go wrong."
+    declared = Settings
+    settings: Settings
+    measures = (
+        Metric("hit_at_1", "Hit@1, validation", "share"),
+        Metric("hit_at_5", "Hit@5", "share"),
+        Metric("recall_at_20", "Recall@20", "share"),
+        Metric("mrr", "MRR"),
+        Metric("errors", "Errors", "count"),
+        Metric("true_ties", "True ties", "count"),
+    )
+    actions = (Action("run", "Search"),)
+    presets = (
+        Preset(
+            "Text only",
+            "No text names a brand, so the search cannot tell makers apart.",
+            {"weights": "1,0,0,0"},
+        ),
+        Preset(
+            "Graph only",
+            "The graph knows no qualities, so whole shelves tie.",
+            {"weights": "0,1,1,1"},
+        ),
+        Preset("Both", "Each kind of evidence settles what the other cannot.", {}),
+        Preset(
+            "The hard store",
+            "Some tools mislead. Find them, and turn them down.",
+            {"store": "hard"},
+        ),
+    )
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.engine = engine_for(settings.store, settings.seed, settings.text)
+        self.weights = np.array(settings.weights, float)
+        self.queries = self.engine.collection.queries["validation"]
+        typed = " ".join(settings.query.split()) or self.queries[0].text
+        known = (query for query in self.queries if query.text.casefold() == typed.casefold())
+        self.query = next(known, Query(typed, ()))
+        self.unread = []
+        if settings.text == "dense":
+            asked = [query.text for query in (*self.queries, self.query)]
+            self.unread = dense.unread([*self.engine.collection.documents(), *asked])
+            if self.unread:
+                encoder()  # a page must fetch the model before the work begins
+
+    @property
+    def finished(self) -> bool:
+        return not self.unread
+
+    def run(self) -> Work:
+        while self.unread:
+            dense.vector(self.unread.pop())
+            yield 0
+
+    preview = run
+
+    @cached_property
+    def results(self) -> Results:
+        return self.engine.results("validation", self.weights)
+
+    @cached_property
+    def verdicts(self) -> list[str]:
+        """In a true tie, no weights could put an answer ahead of the others at the top."""
+        scores, verdicts = self.engine.split_scores("validation"), []
+        totals = self.engine.totals("validation", self.weights)
+        for hit, tools, total in zip(self.results.hit_at_1, scores, totals, strict=True):
+            if not TIE < hit < 1 - TIE:
+                verdicts.append("hit" if hit > 0.5 else "error")
+                continue
+            leaders = tools[:, total >= total.max() - TIE]
+            verdicts.append("true tie" if np.ptp(leaders, axis=1).max() <= TIE else "tie")
+        return verdicts
+
+    def metrics(self) -> dict[str, float]:
+        if self.unread:
+            return {}
+        counts = {
+            "errors": self.verdicts.count("error"),
+            "true_ties": self.verdicts.count("true tie"),
+        }
+        return self.results.means() | counts
+
+    def summary(self) -> str:
+        if self.unread:
+            return f"The word model has {len(self.unread):,} texts left to read."
+        hits, errors, ties, true_ties = map(
+            self.verdicts.count, ("hit", "error", "tie", "true tie")
+        )
+        return (
+            f"Of {len(self.queries)} validation queries, {hits} put an answer first and {errors} "
+            f"do not. In {ties}, an answer ties for first and other weights could part them. In "
+            f"{true_ties}, the tie is true: every tool scores the leaders alike."
+        )
+
+    def _parsed(self) -> list[str]:
+        parsed, entities = self.engine.parse(self.query.text), self.engine.base.entities
+        found = [f"{entities[index].type}: {entities[index].name}" for index in parsed.named]
+        found += [f"not: {entities[index].name}" for index in parsed.unwanted]
+        found += [f"not: {word}" for word in parsed.unwanted_words]
+        return found + ([] if parsed.limit is None else [f"price: at most {parsed.limit:g}"])
+
+    def frame(self) -> Frame:
+        engine, tools = self.engine, [tool._asdict() for tool in self.engine.collection.tools]
+        if self.unread:
+            return {"tools": tools}
+        shares = self.weights[:, None] * engine.scores(self.query.text)
+        order = np.argsort(-shares.sum(0).round(9), kind="stable")
+        is_answer = np.isin(order, self.query.answers)
+        # The best answer is always listed, however low it came.
+        ranks = sorted({*range(RANKED), *np.flatnonzero(is_answer)[:1].tolist()})
+        chosen = min(self.settings.item, len(ranks)) - 1
+        ranking = [
+            {
+                "rank": rank + 1,
+                "name": engine.base.item(order[rank]).name,
+                "text": engine.base.item(order[rank]).text,
+                "shares": shares[:, order[rank]],
+                "is_answer": is_answer[rank],
+            }
+            for rank in ranks
+        ]
+        return {
+            "tools": tools,
+            "search": {
+                "query": self.query.text,
+                "parsed": self._parsed(),
+                "ranking": ranking,
+                "chosen": chosen,
+                "paths": engine.support(order[ranks[chosen]], engine.parse(self.query.text)),
+                "queries": [query.text for query in self.queries],
+                "verdicts": self.verdicts,
+            },
+        }
+
+
+PANEL = Retrieval

@@ -1,0 +1,152 @@
+"""What the reward experiments share."""
+
+from collections.abc import Iterator
+
+from ... import nn
+from ...reward.preferences import TASTE
+from ...reward.replies import MOST_PAIRS
+from ..kit import parameters as p
+from ..kit import training
+from ..kit.panel import Metric, Preset
+
+SIMULATED = {"experiment": ["taste", "policy"]}
+POLICY = {"experiment": ["policy"]}
+BETAS = p.decades(0.1, 100)
+
+
+class Settings(training.PacedSettings):
+    experiment = p.Choice(
+        {
+            "taste": "A hidden taste",
+            "recommender": "A recommender",
+            "you": "Your own taste",
+            "policy": "RLHF and DPO",
+            "real": "Real preferences",
+        },
+        "Experiment",
+        "What the loss is used for.",
+        main=True,
+    )
+    beta = p.Number(
+        2,
+        BETAS,
+        "KL penalty β",
+        "The price of straying from the reference policy.",
+        main=True,
+        when=POLICY,
+    )
+    length_bias = p.Number(
+        1.25,
+        p.evenly(0, 3, 0.25),
+        "Length bias",
+        "What the labellers add to their taste for verbosity.",
+        main=True,
+        when=POLICY,
+    )
+    pairs = p.Integer(
+        2000,
+        p.whole_decades(10, 20_000),
+        "Pairs",
+        "The comparisons to learn from.",
+        main=True,
+        when=SIMULATED,
+    )
+    noise = p.Number(
+        1,
+        p.evenly(0, 5, 0.25),
+        "Noise",
+        "How erratic the simulated labellers are.",
+        main=True,
+        when=SIMULATED,
+    )
+    taste = p.Numbers(
+        TASTE,
+        (-3, 3),
+        (5, 5),
+        "Taste",
+        "The hidden weights of helpfulness, correctness, verbosity, politeness and hedging.",
+        when=SIMULATED,
+    )
+    choices = p.Integers(
+        (),
+        (1, 2),
+        (0, MOST_PAIRS),
+        "Your choices",
+        "The reply that you chose in each pair.",
+        by_view=True,
+        when={"experiment": ["you"]},
+    )
+    learning_rate = training.learning_rate(0.05, highest=1)
+    epochs = training.epochs(500, 5000, "Steps, each on all the pairs.")
+    seed = p.seed("Chooses the simulated data, or the folds of the real data.")
+
+
+class Reward(training.TrainingPanel):
+    title = "Learning a reward from comparisons"
+    hint = "Move the hidden taste, or cut the pairs to 30, and see what the comparisons reveal."
+    declared = Settings
+    settings: Settings
+    epochs_a_second = 150
+    optimiser: nn.Optimiser
+    measures = (
+        Metric("epoch", "Step", "count"),
+        Metric("pairs", "Pairs", "count"),
+        Metric("cosine", "Cosine with the hidden taste", "precise"),
+        Metric("test_accuracy", "Held-out pairs right", "share"),
+        Metric("ceiling", "The noise's ceiling", "share"),
+        Metric("popularity_accuracy", "By popularity", "share"),
+        Metric("longer_accuracy", "If the longer wins", "share"),
+        Metric("advantage_low", "Advantage: at least", "share"),
+        Metric("advantage_high", "At most", "share"),
+        Metric("learned_reward", "Learned reward"),
+        Metric("true_quality", "True quality"),
+        Metric("kl", "KL from the reference"),
+        Metric("policy_distance", "RLHF and DPO differ by", "share"),
+    )
+    presets = (
+        Preset("A hidden taste", "2,000 noisy comparisons reveal five weights.", {}),
+        Preset(
+            "A recommender",
+            "The same loss, with a user's liked item as the chosen reply.",
+            {"experiment": "recommender"},
+        ),
+        Preset(
+            "Be the labeller",
+            "Choose between replies, and see your taste estimated.",
+            {"experiment": "you"},
+        ),
+        Preset("RLHF and DPO", "Two routes lead to one policy.", {"experiment": "policy"}),
+        Preset(
+            "Reward hacking",
+            "With a weak KL penalty, the policy exploits the labellers' liking for length.",
+            {"experiment": "policy", "beta": "0.5"},
+        ),
+        Preset(
+            "Real preferences",
+            "Can plain features beat “the longer reply wins”?",
+            {"experiment": "real"},
+        ),
+    )
+
+    def loss(self) -> nn.Tensor:
+        raise NotImplementedError
+
+    def measure(self) -> dict[str, float]:
+        """What the curves follow."""
+        raise NotImplementedError
+
+    def begin(self, model: nn.Module) -> None:
+        self.model, self.optimiser = model, nn.Adam(model.parameters(), rate=0)
+        self.record()
+
+    def train_epoch(self) -> Iterator[float]:
+        self.optimiser.rate = self.settings.learning_rate
+        self.optimiser.minimise(loss := self.loss())
+        yield float(loss.data)
+
+    def record(self) -> None:
+        if self.epoch < 20 or self.epoch % 10 == 0 or self.finished:
+            self.curves.add(self.epoch, self.measure())
+
+    def metrics(self) -> dict[str, float]:
+        return {"epoch": self.epoch, **self.measure()}

@@ -1,0 +1,78 @@
+"""A policy is optimised against a learned reward, and by DPO, from the same comparisons."""
+
+import numpy as np
+
+from ... import nn
+from ...nn import Array, Random, Tensor
+from ...reward import policy
+from ...reward.preferences import FEATURES
+from ..kit.panel import Frame
+from .declaration import BETAS, Reward, Settings
+
+SHOWN_REPLIES, FIRM_BETA = 7, 3
+
+
+class BothRoutes(nn.Module):
+    def __init__(self, pool: Array, beta: float) -> None:
+        self.rlhf, self.dpo = policy.Policy(pool, beta), policy.Policy(pool, beta)
+
+
+class Policies(Reward):
+    model: BothRoutes
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        random = Random(settings.seed)
+        self.pool = policy.reply_pool(random)
+        self.quality = self.pool @ settings.taste
+        liking = self.quality + settings.length_bias * self.pool[:, policy.VERBOSITY]
+        self.compared = policy.compare(liking, settings.pairs, settings.noise, random)
+        self.rewards = policy.fit_reward(self.pool, *self.compared)
+        self.begin(BothRoutes(self.pool, settings.beta))
+
+    def loss(self) -> Tensor:
+        # Under a weak penalty a policy soon collapses onto one reply, and then has no gradient to
+        # leave it by. So the penalty starts firm, and eases to β over the middle of the run.
+        easing = min(max(3 * self.progress - 1, 0), 1)
+        beta = self.settings.beta * max(FIRM_BETA / self.settings.beta, 1) ** (1 - easing)
+        self.model.rlhf.beta = self.model.dpo.beta = beta
+        return self.model.rlhf.rlhf_loss(self.rewards) + self.model.dpo.dpo_loss(*self.compared)
+
+    def measure(self) -> dict[str, float]:
+        chances = self.model.rlhf.chances()
+        return {
+            "learned_reward": float(chances @ self.rewards),
+            "true_quality": float(chances @ self.quality),
+            "kl": float(chances @ self.model.rlhf.log_ratio().data),
+            "policy_distance": float(np.abs(chances - self.model.dpo.chances()).sum() / 2),
+        }
+
+    def summary(self) -> str:
+        now = self.measure()
+        return (
+            f"Over the reference policy, RLHF gains {now['learned_reward']:+.2f} in learned reward "
+            f"and {now['true_quality']:+.2f} in true quality. It differs from DPO's policy on "
+            f"{now['policy_distance']:.1%} of the probability."
+        )
+
+    def scene(self) -> Frame:
+        betas = np.geomspace(BETAS[-1], BETAS[0], 40)
+        best = policy.best_policies(self.rewards, betas)
+        return {
+            "pressure": 1 / betas,
+            "reward": best @ self.rewards,
+            "quality": best @ self.quality,
+        }
+
+    def frame(self) -> Frame:
+        top = np.argsort(-self.rewards)[:SHOWN_REPLIES]
+        return {
+            "features": FEATURES,
+            "top": {
+                "verbosity": self.pool[top, policy.VERBOSITY],
+                "quality": self.quality[top],
+                "rlhf": self.model.rlhf.chances()[top],
+                "dpo": self.model.dpo.chances()[top],
+            },
+            "curves": self.curves.frame(),
+        }

@@ -1,0 +1,1 @@
+"""Search over texts and the relations between them."""

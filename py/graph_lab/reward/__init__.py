@@ -1,0 +1,1 @@
+"""Learning a reward from comparisons, and optimising a policy against it."""

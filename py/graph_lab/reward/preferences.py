@@ -1,0 +1,47 @@
+"""The Bradley–Terry model: the better of two things is chosen with chance σ(r⁺ − r⁻)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import nn
+from ..nn import Array, Random, Tensor
+
+FEATURES = ("helpfulness", "correctness", "verbosity", "politeness", "hedging")
+TASTE = (1.5, 2.0, -0.5, 0.3, -0.8)
+
+
+def preference_loss(chosen: Tensor, rejected: Tensor) -> Tensor:
+    """The mean of −log σ(r⁺ − r⁻). Reward models, BPR recommenders and DPO all train on this."""
+    return nn.softplus(rejected - chosen).mean()
+
+
+class Pairs(NamedTuple):
+    chosen: Array  # [pair, feature]
+    rejected: Array
+
+    def take(self, wanted: Array) -> "Pairs":
+        return Pairs(self.chosen[wanted], self.rejected[wanted])
+
+    def loss(self, weights: Tensor) -> Tensor:
+        """Of a linear reward, with weights [feature, 1]."""
+        return preference_loss(Tensor(self.chosen) @ weights, Tensor(self.rejected) @ weights)
+
+    def credit(self, weights: Array) -> Array:
+        """For each pair, 1 if a linear reward agrees with the choice, and ½ if indifferent."""
+        return (1 + np.sign((self.chosen - self.rejected) @ weights.ravel())) / 2
+
+
+def first_is_chosen(margins: Array, noise: float, random: Random) -> Array:
+    """Logistic noise on the difference in reward gives exactly the Bradley–Terry chances."""
+    return margins + noise * random.logistic(size=len(margins)) > 0
+
+
+def ordered(first: Array, second: Array, first_wins: Array) -> Pairs:
+    wins = first_wins[:, None]
+    return Pairs(np.where(wins, first, second), np.where(wins, second, first))
+
+
+def simulate(taste: Array, count: int, noise: float, random: Random) -> Pairs:
+    first, second = random.randn(2, count, len(taste))
+    return ordered(first, second, first_is_chosen((first - second) @ taste, noise, random))

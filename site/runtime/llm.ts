@@ -1,0 +1,65 @@
+// Gives Python's LLM client what only the browser has: HTTP, and a place to keep replies.
+
+import { createStore, set, values } from "idb-keyval";
+import type { PyodideAPI } from "pyodide";
+
+/** `Exchange` in `llm/server.py`. Python looks at it from time to time, and never waits. */
+class Exchange {
+  status = 0;
+  body = "";
+  ended = false;
+  private readonly controller = new AbortController();
+
+  constructor(url: string, token: string, body: string) {
+    this.run(url, token, body)
+      .catch(() => {}) // Python tells what went wrong from how far it got
+      .finally(() => {
+        this.ended = true;
+      });
+  }
+
+  cancel(): void {
+    if (!this.ended) this.controller.abort();
+  }
+
+  private async run(url: string, token: string, body: string): Promise<void> {
+    const response = await fetch(url, {
+      ...(body && { method: "POST", body }),
+      headers: {
+        ...(body && { "Content-Type": "application/json" }),
+        ...(token && { Authorization: `Bearer ${token}` }),
+      },
+      redirect: "error", // the token goes to the endpoint alone
+      credentials: "omit",
+      cache: "no-store",
+      signal: this.controller.signal,
+    });
+    this.status = response.status;
+    const write = (text: string) => {
+      this.body += text;
+    };
+    await response.body?.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
+  }
+}
+
+export async function equipDesk(pyodide: PyodideAPI): Promise<void> {
+  const desk = pyodide.pyimport("graph_lab.llm.desk").DESK;
+  desk.transport = (url: string, token: string, body: string) => new Exchange(url, token, body);
+  const unsaved = () => {
+    desk.can_store = false;
+  };
+  try {
+    // One entry a reply, so that two tabs never overwrite each other. Keys sort by time.
+    const store = createStore(
+      `graph-lab replies ${new URL("..", location.href).pathname}`,
+      "replies",
+    );
+    desk.stored = JSON.stringify(await values(store));
+    let count = 0;
+    desk.store = (file: string) =>
+      void set([Date.now(), count++, Math.random()], file, store).catch(unsaved);
+  } catch {
+    desk.stored = "[]";
+    unsaved();
+  }
+}

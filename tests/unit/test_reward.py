@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from graph_lab import nn
+from graph_lab.data.pandalm import pandalm
+from graph_lab.nn.gradcheck import gradient_error
+from graph_lab.reward import policy, replies, text
+from graph_lab.reward.preferences import preference_loss
+from support import finish, needs, run
+
+
+def test_the_loss_of_one_pair():
+    loss = preference_loss(nn.Tensor(np.array(2.0)), nn.Tensor(np.array(0.5)))
+    assert loss.data == pytest.approx(0.201, abs=5e-4)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_the_weights_are_those_of_logistic_regression(seed):
+    panel = finish("reward", seed=seed)
+    differences = panel.known.chosen - panel.known.rejected
+    both_ways, labels = np.concatenate([differences, -differences]), np.repeat([1, 0], 2000)
+    reference = LogisticRegression(C=np.inf, fit_intercept=False, tol=1e-9).fit(both_ways, labels)
+    assert np.allclose(panel.model.mean, reference.coef_[0], atol=1e-3)
+    assert panel.metrics()["cosine"] >= 0.99
+
+
+def test_noise_sets_the_ceiling_and_the_scale():
+    panel = finish("reward", noise=2, pairs=20_000)
+    margins = (panel.unseen.chosen - panel.unseen.rejected) @ panel.taste
+    assert panel.ceiling == pytest.approx(expit(abs(margins) / 2).mean(), abs=0.015)
+    assert np.allclose(panel.model.mean, panel.taste / 2, atol=0.05)
+
+
+def test_the_recommender_beats_popularity():
+    metrics = run("reward", experiment="recommender")
+    assert metrics["test_accuracy"] > metrics["popularity_accuracy"] + 0.15
+
+
+def test_a_readers_taste_is_recovered():
+    taste = np.array([1, 3, -2, 0.2, -0.5])
+    choices = (replies.candidates()[:60] @ taste).argmax(1) + 1
+    weights = finish("reward", experiment="you", choices=",".join(map(str, choices))).model.mean
+    assert weights.argsort().tolist() == taste.argsort().tolist()
+
+
+@pytest.mark.parametrize("beta", [0.1, 0.5, 2, 10, 100])
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_rlhf_and_dpo_both_reach_the_closed_form(beta, seed):
+    panel = finish("reward", experiment="policy", beta=beta, seed=seed)
+    best = np.exp((panel.rewards - panel.rewards.max()) / beta)
+    for route in (panel.model.rlhf, panel.model.dpo):
+        assert abs(route.chances() - best / best.sum()).sum() / 2 < 0.02
+
+
+def test_length_bias_parts_reward_from_quality():
+    biased, fair = (
+        finish("reward", experiment="policy", length_bias=b, epochs=1).scene() for b in (1.25, 0)
+    )
+    assert (np.diff(biased["reward"]) > -1e-9).all()
+    assert biased["quality"][-1] < 0 < 0.5 < biased["quality"].max()
+    assert fair["quality"][-1] > 0.95 * fair["quality"].max()
+
+
+def test_gradients_of_both_routes():
+    panel = finish("reward", experiment="policy", epochs=3)
+    assert gradient_error(panel.loss, panel.model.parameters()) < 1e-6
+
+
+@needs("pandalm.npz")
+def test_real_preferences_are_split_by_prompt():
+    study = text.Study(pandalm(), nn.Random(0))
+    assert len(set(zip(study.prompts, study.folds, strict=True))) == len(set(study.prompts))
+    unequal = study.longer_wins != 0.5
+    assert study.longer_wins[unequal].mean() == pytest.approx(0.675, abs=0.005)
+    metrics = run("reward", experiment="real")
+    advantage = metrics["test_accuracy"] - metrics["longer_accuracy"]
+    assert metrics["advantage_low"] < advantage < metrics["advantage_high"] < advantage + 0.08
+
+
+def test_the_reference_policy_has_no_log_ratio():
+    assert np.allclose(policy.log_ratio(nn.Tensor(np.full(policy.REPLIES, 3.0))).data, 0)
