@@ -5,7 +5,7 @@ import csv
 import numpy as np
 
 from graph_lab import tsp
-from graph_lab.tools.headless import run_panel
+from graph_lab.tools.headless import run
 from support import PUBLIC
 
 TSPLIB = PUBLIC / "tsplib"
@@ -30,4 +30,4 @@ def optimum(name):
 
 
 def tsplib_gap(name):
-    return run_panel("tsp", ["polish=true"], [TSPLIB / f"{name}.tsp"])["length"] / optimum(name) - 1
+    return run("tsp", {"polish": "true"}, [TSPLIB / f"{name}.tsp"])["length"] / optimum(name) - 1

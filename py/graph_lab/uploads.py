@@ -1,8 +1,12 @@
-"""A file of the reader's own."""
+"""A file of the reader's own, and the account that the lab gives of what it understood."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
-MOST_BYTES = 50_000_000
+from .errors import LabError
+
+MOST_BYTES, MOST_ROWS, MOST_NODES, MOST_EDGES = 50_000_000, 200_000, 50_000, 500_000
 
 
 class Upload(NamedTuple):
@@ -12,4 +16,31 @@ class Upload(NamedTuple):
     def text(self) -> str:
         from charset_normalizer import from_bytes
 
-        return str(from_bytes(self.content).best() or "")
+        # Among all encodings, a few accents fit too many, so these are the ones that are tried.
+        found = from_bytes(
+            self.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
+        ).best()
+        if found is None:
+            raise self.error("it is not text in UTF-8, UTF-16 or Windows-1252")
+        return str(found).removeprefix("\ufeff")
+
+    def error(self, cause: str, line: int | None = None) -> LabError:
+        return LabError(f"{self.name}{f', line {line}' if line else ''}: {cause}.")
+
+
+@dataclass
+class Preview:
+    facts: list[str] = field(default_factory=list)
+    roles: tuple[str, ...] = ()  # those that a column can be given
+    columns: list[dict[str, Any]] = field(default_factory=list)  # name, role, why, examples
+
+    def count(self, number: int, fact: str) -> None:
+        """Report a fact about some rows, nodes or edges, if there are any."""
+        if number:
+            self.facts.append(f"{fact}: {number:,}.")
+
+
+def chosen_roles(text: str) -> dict[str, str]:
+    """Reads the `roles` setting: NAME:ROLE;NAME:ROLE, with a semicolon in a name written %3B."""
+    pairs = (item.rpartition(":") for item in text.split(";") if item.strip())
+    return {unquote(name).strip(): role.strip().lower() for name, _, role in pairs}

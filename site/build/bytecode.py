@@ -29,14 +29,17 @@ def compile_package(source: Path, out: Path, left_out: set[str], optimize: int) 
                 _write(out, str(path.relative_to(source.parent)), path.read_bytes(), optimize)
 
 
-def compile_library(numpy: str, out: str) -> None:
+def compile_library(packages: str, out: str) -> None:
     with zipfile.ZipFile(next(entry for entry in sys.path if entry.endswith(".zip"))) as library:
         for name in library.namelist():
             if name.endswith(".py"):
                 _write(Path(out), name, library.read(name), optimize=2)
     startup = Path(__file__).with_name("sitecustomize.py")
     _write(Path(out), startup.name, startup.read_bytes(), optimize=2)
-    compile_package(Path(numpy, "numpy"), Path(out), _LEFT_OUT, optimize=2)
+    for name in ("numpy", "charset_normalizer"):
+        compile_package(Path(packages, name), Path(out), _LEFT_OUT, optimize=2)
+    # networkx edits its own docstrings as it is imported, so it must keep them.
+    compile_package(Path(packages, "networkx"), Path(out), _LEFT_OUT, optimize=0)
 
 
 def compile_lab(package: str, out: str) -> list[str]:

@@ -12,7 +12,7 @@ const [library, lab, out] = process.argv.slice(2);
 const compress = promisify(gzip);
 
 /** The layout of `wire.py`, so that the worker needs only one decoder. */
-function pack(files, rest = []) {
+function pack(files, later = {}) {
   const parts = [];
   const pointers = {};
   let offset = 0;
@@ -21,7 +21,7 @@ function pack(files, rest = []) {
     parts.push(bytes);
     offset += bytes.length;
   }
-  const header = Buffer.from(JSON.stringify({ files: pointers, rest }));
+  const header = Buffer.from(JSON.stringify({ files: pointers, later }));
   return Buffer.concat([new Uint8Array(Uint32Array.of(header.length).buffer), header, ...parts]);
 }
 
@@ -35,12 +35,14 @@ const wasm = readFileSync(fileURLToPath(import.meta.resolve("pyodide/pyodide.asm
 const interpreter = write("interpreter", wasm);
 
 const compiler = await startPython({ "/source/graph_lab": lab, "/build": import.meta.dirname });
-const labFiles = compiler
+const allLabFiles = compiler
   .runPython(
     `import runpy; runpy.run_path("/build/bytecode.py")["compile_lab"]("/source/graph_lab", "/lab")`,
   )
   .toJs()
   .map((name) => [name, compiler.FS.readFile(`/lab/${name}`)]);
+const isReader = ([name]) => name.startsWith("graph_lab/readers/");
+const labFiles = allLabFiles.filter((file) => !isReader(file));
 
 // A second interpreter does only what the worker does, to find which modules that takes.
 const tracer = await startPython(
@@ -75,10 +77,22 @@ const rest = everything.filter((name) => !used.includes(name));
 const read = (names) => names.map((name) => [name, readFileSync(`${library}/${name}`)]);
 const isNumpy = (name) => name.startsWith("numpy/");
 
+const isNetworkx = (name) => name.startsWith("networkx/");
+const later = {
+  rest: [...read(rest.filter((name) => !isNetworkx(name))), ...allLabFiles.filter(isReader)],
+  networkx: read(rest.filter(isNetworkx)),
+};
+const holds = Object.fromEntries(
+  Object.entries(later).map(([name, files]) => [
+    `${name}.bin`,
+    files.map(([file]) => moduleOf(file)),
+  ]),
+);
+
 await Promise.all([
   interpreter,
-  write("library", pack(read(used.filter((name) => !isNumpy(name))), rest.map(moduleOf))),
+  write("library", pack(read(used.filter((name) => !isNumpy(name))), holds)),
   write("numpy", pack(read(used.filter(isNumpy)))),
   write("lab", pack(labFiles)),
-  write("rest", pack(read(rest))),
+  ...Object.entries(later).map(([name, files]) => write(name, pack(files))),
 ]);

@@ -10,7 +10,7 @@ export interface CloudData {
   positions: ArrayLike<number>;
   /** Pairs of points. They are redrawn only when this array or the zoom changes. */
   edges?: ArrayLike<number>;
-  /** For each point, its place in `colours`. */
+  /** For each point, its place in `colours`, or −1 for grey. */
   groups: ArrayLike<number>;
   colours: string[];
   isSquare(point: number): boolean;
@@ -92,13 +92,13 @@ export class Cloud {
       }
     };
     const drawPoints = (points: Iterable<number>, size: number, outlined: boolean) => {
-      let group = -1;
+      let group = Number.NaN;
       context.strokeStyle = paint("ink");
       context.lineWidth = 1;
       for (const point of points) {
         if (data.groups[point] !== group) {
           group = data.groups[point];
-          context.fillStyle = paint(data.colours[group], outlined ? 1 : 0.85);
+          context.fillStyle = paint(data.colours[group] ?? "edge", outlined ? 1 : 0.85);
         }
         context.beginPath();
         trace(point, size);

@@ -29,7 +29,7 @@ export class Sliders {
       set(row, { title: sliders[at].help });
       set(input, { "aria-label": sliders[at].name });
       input.style.accentColor = `var(--${sliders[at].colour ?? "model"})`;
-      input.value = values[at];
+      input.value = values[at] ?? "0";
       write(figure, number(Number(values[at] ?? 0)));
     });
   }
@@ -37,7 +37,10 @@ export class Sliders {
   private make(at: number): HTMLElement {
     const input = html("input", { type: "range", ...this.range });
     input.oninput = () => {
-      const values = this.panel.items(this.setting).with(at, input.value);
+      const known = this.panel.items(this.setting);
+      const values = [...this.element.children]
+        .map((_, index) => known[index] ?? "0")
+        .with(at, input.value);
       this.panel.set({ [this.setting]: values.join(",") });
       this.moved?.();
     };

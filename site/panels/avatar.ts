@@ -35,7 +35,7 @@ export default function view(
 ): Draw<unknown, Frame, Settings> {
   /** The round that the reader opened; otherwise the newest is shown. */
   let opened: number | undefined;
-  let roundCount = 0;
+  let [roundCount, toolCount] = [0, 0];
   const desk = new Desk(panel);
   const [curve, weights, cases] = [new Curve(), new Bars(), new Table("The contrasted cases")];
   const chips = html("div", { class: "chips tokens", role: "group", "aria-label": "Rounds" });
@@ -43,7 +43,12 @@ export default function view(
   const [said, prompt] = [html("div"), html("pre", { class: "said" })];
   const draft = new Sliders(panel, "draft", { min: 0, max: 1, step: 0.05 });
   const submit = button("Submit these weights", () =>
-    panel.set({ proposals: [...panel.items("proposals"), ...panel.items("draft")].join(",") }),
+    panel.set({
+      proposals: [
+        ...panel.items("proposals"),
+        ...range(toolCount).map((tool) => panel.items("draft")[tool] ?? "0"),
+      ].join(","),
+    }),
   );
   const seat = part(
     6,
@@ -79,7 +84,7 @@ export default function view(
   return ({ frame, settings }) => {
     const { rounds, tools } = frame;
     if (rounds.length !== roundCount) opened = undefined;
-    roundCount = rounds.length;
+    [roundCount, toolCount] = [rounds.length, tools.length];
     const at = opened ?? rounds.length - 1;
     const isReader = settings.optimiser === "you";
     desk.element.hidden = settings.optimiser !== "llm";

@@ -10,7 +10,7 @@ import type { Draw, PanelHandle } from "../runtime/view";
 interface Scene {
   size: number;
   first_name: number;
-  labels: Uint8Array;
+  labels: Int32Array;
   class_names: string[];
   model: string;
   witnesses?: Uint8Array;
@@ -121,7 +121,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
           ...neighbours.map((_, at) => onCircle(at + 1 + senders.length / 4, senders.length)),
         ]; // the east is left for the loop
     names = shown.map((node) => node + scene.first_name);
-    const isFive = scene.size === 5;
+    const isFive = scene.first_name === 1;
     const others = rows(scene.edges ?? [], 2).filter((edge) => !edge.includes(frame.node));
     graph.draw(
       shown.map((node, at) => ({
@@ -129,7 +129,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
         text: String(names[at]),
         title: `Node ${names[at]}${scene.witnesses?.[node] ? ", a witness" : ""}`,
         fill:
-          isFive && !scene.witnesses?.[node]
+          (isFive && !scene.witnesses?.[node]) || scene.labels[node] < 0
             ? css("wash")
             : css(classColour(scene.labels[node]), 0.5),
         square: Boolean(scene.witnesses?.[node]),

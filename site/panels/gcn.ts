@@ -15,6 +15,7 @@ interface Scene {
   roles: Uint8Array;
   class_names: string[];
   model: string;
+  is_karate: boolean;
 }
 
 interface Frame {
@@ -25,7 +26,6 @@ interface Frame {
 }
 
 interface Settings {
-  dataset: string;
   epochs: number;
 }
 
@@ -98,7 +98,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
       frame.probabilities[node * classes + index] / 255;
     const groups = colouring.value === "truth" ? scene.labels : frame.predictions;
 
-    const isKarate = settings.dataset === "karate";
+    const isKarate = scene.is_karate;
     smallGraph.element.hidden = mode.element.hidden = !isKarate;
     largeGraph.element.hidden = isKarate;
     write(
@@ -173,7 +173,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     if (document.activeElement !== nodeInput) nodeInput.value = String(selected);
     write(
       verdict,
-      `${ROLES[scene.roles[selected]]}. True class: ${scene.class_names[scene.labels[selected]]}.`,
+      `${ROLES[scene.roles[selected]]}. True class: ${scene.class_names[scene.labels[selected]] ?? "unknown"}.`,
     );
     chances.draw(
       scene.class_names.map((label, index) => {

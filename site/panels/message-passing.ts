@@ -14,7 +14,8 @@ interface Scene {
   positions: Float32Array;
   edges: Int32Array;
   adjacency: Float32Array;
-  degrees: Int32Array;
+  /** Only a graph from a file has these, and it cannot be edited. */
+  names: string[];
   degree_matrix: Int32Array;
   weights: Float32Array;
   distinctness: number[];
@@ -25,6 +26,10 @@ interface Frame {
   layer: number;
   node: number;
   values: number[];
+  senders: number[];
+  degree: number;
+  degrees: Int32Array;
+  weights: Float32Array;
   heard: number[];
   result: number;
   field: Uint8Array;
@@ -118,6 +123,8 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     const nodes = range(size);
     shown = { layer: frame.layer, most: scene.distinctness.length - 1 };
     editor.laidOut = rows(scene.positions, 2);
+    editor.locked = scene.names.length > 0;
+    tools.classList.toggle("locked", editor.locked);
     editor.mostNodes = scene.most_nodes;
     const [row, column] =
       hovered && Math.max(hovered[0], hovered[1] ?? 0) < size ? hovered : [frame.node];
@@ -133,8 +140,13 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
         x,
         y,
         text: String(node),
-        note: size <= 16 || node === row ? number(frame.values[node], 2) : "",
-        title: `Node ${node}, value ${number(frame.values[node])}`,
+        note:
+          node === row
+            ? `${scene.names[node] ?? ""} ${number(frame.values[node], 2)}`
+            : size <= 16
+              ? number(frame.values[node], 2)
+              : "",
+        title: `Node ${node}${scene.names[node] ? ` (${scene.names[node]})` : ""}, value ${number(frame.values[node])}`,
         fill: css("positive", 0.75 * Math.sqrt(frame.values[node] / largest)),
         square: settings.signal.includes(node),
         halo:
@@ -173,15 +185,8 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     );
     write(weightsCaption, WEIGHT_CAPTIONS[settings.aggregation]);
 
-    const weights = rows(scene.weights, size)[frame.node];
     write(sumCaption, `What node ${frame.node} hears in layer ${frame.layer || 1}`);
-    drawArithmetic(sum, {
-      ...frame,
-      aggregation: settings.aggregation,
-      senders: nodes.filter((sender) => weights[sender]),
-      degrees: scene.degrees,
-      weights,
-    });
+    drawArithmetic(sum, { ...frame, aggregation: settings.aggregation });
     curve.draw({
       x: range(scene.distinctness.length),
       series: [{ label: settings.aggregation, values: scene.distinctness, colour: "model" }],

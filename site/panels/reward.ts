@@ -83,8 +83,8 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
   root.append(...Object.values(parts));
 
   return ({ scene, frame, settings }) => {
-    const { experiment } = settings;
     const { features = [], curves } = frame;
+    const experiment = curves?.longer_accuracy ? "real" : settings.experiment;
     const present = {
       judging: frame.replies,
       sweep: frame.top,

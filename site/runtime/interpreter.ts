@@ -15,8 +15,8 @@ declare const LOCK_FILE: string;
 type FileSystem = PyodideAPI["FS"];
 interface Pack {
   files: Record<string, Uint8Array>;
-  /** The modules that only the `rest` pack has. */
-  rest: string[];
+  /** The packs that are fetched only when needed, and the modules in each. */
+  later: Record<string, string[]>;
 }
 
 export function writeFile(fs: FileSystem, name: string, bytes: Uint8Array): void {
@@ -80,17 +80,20 @@ export async function startPython(
     }),
   );
   // Pyodide waits for ever if a download breaks, so watch each of them too.
-  const [pyodide, { rest }] = await Promise.all([loading, library, compiled, ...packages]);
+  const [pyodide, { later }] = await Promise.all([loading, library, compiled, ...packages]);
   for (const pack of packages) install(pyodide.FS, await pack);
   const browser = pyodide.pyimport("graph_lab.browser");
-  browser.fetch_on_demand(rest.join(" "), () => {
+  const fetchPack = (name: string) => {
     const unzipped = pyodide.pyimport("zlib").decompress(
-      pyodide.toPy(fetchNow(downloads["rest.bin"].url)),
+      pyodide.toPy(fetchNow(downloads[name].url)),
       31, // a gzip stream
     );
     install(pyodide.FS, decode(unzipped.toJs().buffer));
     unzipped.destroy();
-  });
+  };
+  for (const [name, modules] of Object.entries(later)) {
+    browser.fetch_on_demand(modules.join(" "), () => fetchPack(name));
+  }
   browser.import_core();
   return pyodide;
 }

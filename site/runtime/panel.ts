@@ -3,7 +3,9 @@
 import { find } from "../charts/dom";
 import { siteUrl } from "./config";
 import { Controls } from "./controls";
-import type { Command, Picture, Report, State, Texts } from "./protocol";
+import { offerExports } from "./exports";
+import { handOver, OwnFiles } from "./files";
+import type { Command, Picture, Report, State, Texts, Upload } from "./protocol";
 import { type Client, join, leave, send } from "./python";
 import { Readout } from "./readout";
 import { save } from "./save";
@@ -25,6 +27,7 @@ export class Panel implements PanelHandle, Client {
   private readonly declared: Declaration;
   private readonly controls: Controls;
   private readonly readout: Readout;
+  private readonly files: OwnFiles;
   private readonly handlers = new Map<string, () => void>();
   /** Every setting as Python last reported it, and those that differ from their defaults now. */
   private texts: Texts;
@@ -48,6 +51,18 @@ export class Panel implements PanelHandle, Client {
     this.controls = new Controls(root, (changes) => this.set(changes));
     this.controls.show({ ...this.texts, ...this.changed });
     this.readout = new Readout(root);
+    this.files = new OwnFiles(
+      root,
+      this,
+      (files) => this.order(["load"], files),
+      (fault) => this.readout.messages("", [fault]),
+    );
+    offerExports(
+      root,
+      this,
+      () => this.changed,
+      (what) => this.order(["export", what]),
+    );
     this.handle("run", () => this.runOrPause());
     this.handle("reseed", () => {
       const offset = 1 + Math.floor(Math.random() * 9998); // never the same seed again
@@ -81,7 +96,11 @@ export class Panel implements PanelHandle, Client {
     if (this.opened || this.closed) return;
     this.opened = true;
     this.show("loading");
-    this.order(["open", this.changed, this.pictureIsFirst && this.declared.firstFigure !== ""]);
+    this.order(
+      ["open", this.changed, this.pictureIsFirst && this.declared.firstFigure !== ""],
+      this.files.inUse,
+    );
+    this.files.takeHandover();
   }
 
   reopen(note: string): void {
@@ -170,6 +189,7 @@ export class Panel implements PanelHandle, Client {
 
   private usePreset(index: number): void {
     const { settings, lesson } = this.declared.presets[index];
+    if (this.files.inUse.length) this.order(["load"], []);
     this.configure({ ...(this.changed.speed && { speed: this.changed.speed }), ...settings });
     this.act("reset");
     this.act("run");
@@ -181,10 +201,10 @@ export class Panel implements PanelHandle, Client {
     else this.act("run");
   }
 
-  private order(command: Command): void {
+  private order(command: Command, files?: Upload[]): void {
     this.open();
     this.root.ariaBusy = "true";
-    send({ type: "order", id: this.id, panel: this.name, serial: ++this.serial, command });
+    send({ type: "order", id: this.id, panel: this.name, serial: ++this.serial, command, files });
   }
 
   private show(state: State): void {
@@ -195,6 +215,8 @@ export class Panel implements PanelHandle, Client {
   /** While later orders are on their way, a report's picture is news but its settings are not. */
   private showReport(report: Report, isLatest: boolean): void {
     if (report.download) save(report.download.name, new Blob([report.download.content]));
+    if (report.handover) handOver(report.handover.panel, report.handover.files);
+    this.files.show(report.files, report.picture?.understood);
     if (report.picture) {
       this.picture = { ...this.picture, ...report.picture };
       this.pictureIsFirst = false;

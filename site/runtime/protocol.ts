@@ -9,7 +9,21 @@ export type Command =
   | ["open", texts: Texts, hasFirstFigure: boolean]
   | ["configure", texts: Texts]
   | ["act", action: string, arguments: unknown[]]
+  | ["load"]
+  | ["export", what: string]
   | ["pause"];
+
+export interface Upload {
+  name: string;
+  content: Uint8Array;
+}
+
+/** `Preview` in `uploads.py`. */
+export interface Understood {
+  facts: string[];
+  roles: string[];
+  columns: { name: string; role: string; why: string; examples: string[] }[];
+}
 
 export interface Order {
   type: "order";
@@ -18,6 +32,8 @@ export interface Order {
   /** Counts a panel's orders, so that a report can say which of them it includes. */
   serial: number;
   command: Command;
+  /** For `open` and `load`. */
+  files?: Upload[];
 }
 
 export type ToWorker =
@@ -40,6 +56,8 @@ export interface Picture<Scene = unknown, Frame = unknown, Settings = unknown> {
   metrics: Record<string, number | string>;
   summary: string;
   run_label: string;
+  has_weights: boolean;
+  understood: Understood | null;
 }
 
 export interface Report {
@@ -47,6 +65,10 @@ export interface Report {
   texts: Texts;
   changed: Texts;
   unused: string[];
+  /** The names of the reader's files that are in use. */
+  files: string[];
+  /** Files for another panel to load. */
+  handover?: { panel: string; files: [name: string, text: string][] };
   notes: string[];
   error: string;
   /** The figure is still catching up with the settings. */

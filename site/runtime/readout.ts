@@ -32,6 +32,7 @@ export class Readout {
   /** With no picture, the figure on show belongs to other settings, and its numbers are withheld. */
   results(picture?: Picture): void {
     this.runLabel = picture?.run_label ?? this.runLabel;
+    if (picture) find(this.root, "[data-action=export-weights]").hidden = !picture.has_weights;
     this.root.toggleAttribute("data-stale", !picture);
     find(this.root, ".summary").textContent = picture?.summary ?? "";
     for (const cell of this.root.querySelectorAll<HTMLElement>("[data-metric]")) {

@@ -14,6 +14,7 @@ const FRAME_MILLISECONDS = 24; // with the slice that follows, about 30 frames a
 /** `Host` in `panels/kit/host.py`. */
 interface Host {
   wanted_file: string;
+  stage(names: string[], contents: Uint8Array[]): void;
   handle(command: string): void;
   advance(seconds: number): number;
   report(): { toJs(): Uint8Array<ArrayBuffer>; destroy(): void };
@@ -75,6 +76,12 @@ class Job {
       // Of a slider's many moves, only the last matters.
       if (order.command[0] !== "configure" || next?.command[0] !== "configure") {
         this.host ??= pyodide.pyimport("graph_lab.panels.kit.host").Host(order.panel) as Host;
+        const { files } = order;
+        if (files)
+          this.host.stage(
+            files.map(({ name }) => name),
+            files.map(({ content }) => content),
+          );
         this.host.handle(JSON.stringify(order.command));
         if (this.host.wanted_file in downloads || this.host.wanted_file === STORED_REPLIES) {
           this.fetchFile(pyodide, this.host.wanted_file);

@@ -29,7 +29,7 @@ BEFORE_FIRST_FIGURE = """() => {
 
 def write_stock_site(folder):
     folder.mkdir()
-    (wheel,) = (ROOT / ".cache" / "wheels").glob("*.whl")
+    (wheel,) = (ROOT / ".cache" / "wheels").glob("numpy*.whl")
     for source in [wheel, *(ROOT / "node_modules/pyodide" / name for name in STOCK_FILES.split())]:
         shutil.copy(source, folder)
     (folder / "worker.mjs").write_text(STOCK_WORKER % wheel.name)

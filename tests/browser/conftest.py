@@ -30,6 +30,7 @@ class Reader:
     def __init__(self, browser, site):
         self.browser, self.site = browser, site
         self.faults, self.requests, self.contexts = [], [], []
+        self.brings_files = False
         self.servers = []  # those that the reader connects to
 
     def new_page(self, **options):
@@ -69,5 +70,5 @@ def reader(browser, site):
     assert faults == []
     allowed = (site, "blob:", "data:", *visitor.servers)
     assert [url for url in visitor.requests if not url.startswith(allowed)] == []
-    # The rest of Python's library is 2.6 MB that no panel should need.
-    assert [url for url in visitor.requests if "/rest-" in url] == []
+    # The rest of Python's library is large, and only the file readers should need it.
+    assert visitor.brings_files or [url for url in visitor.requests if "/rest-" in url] == []

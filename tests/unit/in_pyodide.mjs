@@ -6,7 +6,7 @@ const [root, packages] = process.argv.slice(2);
 const pyodide = await startPython({ "/repo": root, "/packages": packages });
 process.exitCode = pyodide.runPython(`
 import sys
-sys.path += ["/repo/py", "/repo/.cache/wheels/numpy", "/packages"]
+sys.path += ["/repo/py", "/repo/.cache/wheels/unpacked", "/packages"]
 import pytest
 int(pytest.main([
     "/repo/tests/unit/core", "-q", "-s", "--disable-plugin-autoload",

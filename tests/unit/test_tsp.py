@@ -7,13 +7,13 @@ import routes
 from graph_lab import nn, tsp
 from graph_lab.errors import LabError
 from graph_lab.nn.gradcheck import gradient_error
+from graph_lab.readers.tsplib import read_tsplib
 from graph_lab.scatter import SHAPES, distances_between, scatter
 from graph_lab.tools.cli import main
 from graph_lab.tsp.bound import Proof
 from graph_lab.tsp.neighbours import neighbour_graph
 from graph_lab.tsp.network import EdgeNetwork
 from graph_lab.tsp.polish import polish, tour_length
-from graph_lab.tsp.tsplib import read_tsplib
 from routes import TSPLIB
 from support import finish, needs_public_data, run
 

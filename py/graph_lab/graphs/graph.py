@@ -17,6 +17,9 @@ class Graph:
         self.size = size
         self.edges: Array = np.stack(np.divmod(codes, size), axis=1).astype(np.intp)
 
+    def counts(self) -> dict[str, float]:
+        return {"nodes": self.size, "edges": len(self.edges)}
+
     def links(self, self_loops: bool) -> Pattern:
         """Both directions of every edge: the receiver is the row, and the sender the column."""
         a, b = self.edges.T
@@ -31,7 +34,7 @@ class NodeTask:
 
     graph: Graph
     features: Sparse  # [node, feature]
-    labels: Array  # [node]
+    labels: Array  # [node], −1 where it is unknown
     class_names: tuple[str, ...]
     train: Array
     validation: Array
@@ -46,4 +49,5 @@ class NodeTask:
     def homophily(self) -> float:
         """The share of edges that join two nodes of one class."""
         a, b = self.labels[self.graph.edges].T
-        return float((a == b).mean())
+        known = (a >= 0) & (b >= 0)
+        return float((a == b)[known].sum() / max(known.sum(), 1))

@@ -13,6 +13,7 @@ def force_layout(graph: Graph, rounds: int = 120, repellers: int = 48) -> Array:
     its square. Positions are complex numbers, x + iy.
     """
     random, size = Random(0), graph.size
+    repellers = min(repellers, max(250_000 // size, 8)) if size > 5000 else repellers
     links = graph.links(self_loops=False)
     degree = links.row_lengths
     z = np.sqrt(size) * (random.randn(size) + 1j * random.randn(size))

@@ -15,17 +15,32 @@ def message_weights(links: Pattern, aggregation: str) -> Sparse:
     return Sparse(links, np.ones(len(links.rows)))
 
 
-def propagate(links: Pattern, aggregation: str, values: Array, layers: int) -> Array:
-    """values [node, channel] after 0, 1, … `layers` layers. A node that hears nothing gets 0."""
+def propagate(
+    links: Pattern, aggregation: str, values: Array, layers: int, kept: int | None = None
+) -> Array:
+    """values [node, channel] after 0, 1, … `layers` layers. A node that hears nothing gets 0.
+
+    With `kept`, only that many nodes' values are returned.
+    """
     weights = message_weights(links, aggregation)
-    history = [values]
+    history = [values[:kept].copy()]
     for _ in range(layers):
         if aggregation == "max":
             values = np.where(links.row_lengths[:, None], links.row_max(values[links.columns]), 0)
         else:
             values = (weights @ Tensor(values)).data
-        history.append(values)
+        history.append(values[:kept].copy())
     return np.stack(history)
+
+
+def outwards(links: Pattern, most_hops: int = 40) -> Array:
+    """The nodes in order of their distance from the one with most links."""
+    hops = np.full(links.shape[0], most_hops)
+    hops[links.row_lengths.argmax()] = 0
+    for hop in range(1, most_hops):
+        reached = links.rows[hops[links.columns] == hop - 1]
+        hops[reached] = np.minimum(hops[reached], hop)
+    return np.argsort(hops, kind="stable")
 
 
 def distinctness(vectors: Array) -> float:

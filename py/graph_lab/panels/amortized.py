@@ -164,7 +164,6 @@ class Amortized(training.TrainingPanel):
         if settings.problems:
             sample = self.known.take(slice(UNSEEN))
             self.known_exam = Exam(sample, *solvers.true_minimum(sample)[1:])
-        self.evaluations = 0
         self.record()
 
     def train_epoch(self) -> Iterator[float]:
@@ -175,12 +174,11 @@ class Amortized(training.TrainingPanel):
         loss = objective(self.model(batch), batch).mean()
         self.optimiser.rate = nn.cosine_rate(self.settings.learning_rate, self.progress)
         self.optimiser.minimise(loss)
-        self.evaluations += len(batch.offsets)
         yield float(loss.data)
 
     def record(self) -> None:
         # The exam costs as much as many steps, so between these the last one stays on show.
-        if self.epoch % CURVE_EVERY and self.epoch > 3 and not self.finished:
+        if self.epoch > 3 and not self.is_due(CURVE_EVERY):
             return
         problems = self.exam.problems
         _, values = solvers.descend(self.model(problems).data, problems, REFINING_STEPS)
@@ -193,6 +191,10 @@ class Amortized(training.TrainingPanel):
             reached = objective(self.model(known), known).data[:, 0]
             self.results["train_gap_closed"] = float(self.known_exam.gap_closed(reached))
         self.curves.add(self.epoch, self.results)
+
+    @property
+    def evaluations(self) -> int:
+        return self.epoch * min(self.settings.problems or BATCH, BATCH)
 
     def _evaluations_to_match(self) -> int:
         """What descent from scratch needs for each problem, to be as good as the network."""

@@ -7,6 +7,7 @@ from ..agents import avatar
 from ..agents.contrast import CONTROLS, Search
 from ..llm.asking import Script
 from ..retrieval.stores import HARD_TOOLS, TOOLS
+from .kit import own_data
 from .kit import parameters as p
 from .kit.agent import AgentPanel, role
 from .kit.panel import Action, Frame, Metric, Preset, Work
@@ -64,9 +65,12 @@ class Settings(PacedSettings):
     seed = p.seed(
         "Chooses the store, the cases shown and the random search.", resets=("proposals",)
     )
+    item_type = own_data.column("Item type", "The type of entity that a search returns.")
     recipes = (Recipe({"mode": ["instructions"]}, {"draft": (1, *[0] * (len(HARD_TOOLS) - 1))}),)
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
+        if self.files:
+            return
         tools = len(TOOLS[STORE_OF[self.mode]])
         if len(self.proposals) % tools:
             yield "proposals", f"must have {tools} numbers for each round"
@@ -78,6 +82,7 @@ class Avatar(AgentPanel):
     title = "An agent that learns from its failures"
     hint = "Press Run, and read each round. Then take the comparator's seat, and try to do better."
     declared = Settings
+    takes = own_data.KNOWLEDGE_FILES
     settings: Settings
     roles = ("comparator", "assistant")
     measures = (
@@ -114,7 +119,7 @@ class Avatar(AgentPanel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        engine = engine_for(STORE_OF[settings.mode], settings.seed, "tfidf")
+        engine, self.understood = engine_for(settings, STORE_OF[settings.mode], "tfidf")
         names = dict.fromkeys([*CONTROLS, settings.optimiser])
         self.searches = {name: Search(engine, settings.seed) for name in names}
         self.search, self.tools = self.searches[settings.optimiser], len(engine.collection.tools)

@@ -12,14 +12,15 @@ from ..graphs.graph import NodeTask
 from ..graphs.layout import force_layout
 from ..graphs.learner import NodeLearner
 from ..graphs.models import GCN, NodeModel
-from ..nn import Array, Random
+from ..nn import Array, Module, Random
+from ..uploads import MOST_NODES
+from .kit import own_data, training
 from .kit import parameters as p
-from .kit import training
 from .kit.panel import Frame, Metric, Preset
 from .kit.settings import Recipe
 
 NODES = 600
-UNITS = 4  # of each head in karate's hidden layer, few enough to write out
+UNITS = 4  # of each head in a hidden layer, few enough to write out
 FIVE_PLACES = ((0.0, 0.45), (0.45, 0.0), (0.25, 1.0), (0.75, 0.9), (1.0, 0.25))
 ATTENTIVE = {"model": ["gat", "gatv2"]}
 
@@ -51,24 +52,28 @@ class Settings(training.PacedSettings):
         1, range(9), "Head", "The head on show; 0 is their average.", by_view=True, live=True
     )
     node = p.Integer(
-        5, range(NODES), "Node", "The node whose steps are shown.", by_view=True, live=True
+        5, range(MOST_NODES), "Node", "The node whose steps are shown.", by_view=True, live=True
     )
     learning_rate = training.learning_rate(0.02)
     epochs = training.epochs(200, 2000)
     seed = p.seed("Chooses the first weights.")
     data_seed = p.seed(
-        "Chooses the generated graph.", "Data seed", when={"dataset": ["five", "generated"]}
+        "Chooses the generated graph.", "Data seed", when={"dataset": ["five", "generated", "file"]}
     )
+    label = own_data.column("Label", "The nodes' attribute to predict.")
+    roles = own_data.roles()
+    replaced_by_file = ("dataset",)
     recipes = (
+        Recipe({"dataset": ["file"]}, {"node": 0, "learning_rate": 0.01}),
         Recipe({"dataset": ["generated"]}, {"node": NODES - 1}),
         Recipe({"dataset": ["karate"]}, {"node": 2, "learning_rate": 0.01}),
     )
 
 
-def _informative(task: NodeTask, field: Field, is_karate: bool) -> Array:
-    """The links that come from a friend in the same club, or from a witness."""
+def _informative(task: NodeTask, field: Field, has_witnesses: bool) -> Array:
+    """The links that come from a witness or, in other graphs, from the same class."""
     links = field.hops[0].links
-    if is_karate:
+    if not has_witnesses:
         return task.labels[links.rows] == task.labels[links.columns]
     return generate.is_witness(task)[links.columns]
 
@@ -83,10 +88,13 @@ class GraphAttention(training.TrainingPanel):
         "Press Reset to see untrained attention. Then press Train, and watch it find the witness."
     )
     declared = Settings
+    takes = own_data.GRAPH_FILES
     settings: Settings
     model: NodeModel
     measures = (
         Metric("epoch", "Epoch", "count"),
+        Metric("nodes", "Nodes", "count"),
+        Metric("edges", "Edges", "count"),
         Metric("test_accuracy", "Test accuracy", "share"),
         Metric("gcn_accuracy", "A GCN's", "share"),
         Metric("informative_share", "Attention on informative edges", "share"),
@@ -108,28 +116,38 @@ class GraphAttention(training.TrainingPanel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.is_karate = settings.dataset == "karate"
-        if self.is_karate:
-            self.task = karate.karate(karate.LEADERS)
-        else:
+        dataset = "file" if settings.files else settings.dataset
+        self.has_witnesses = dataset in ("five", "generated")
+        if settings.files:
+            from ..readers.node_task import read_node_task
+
+            self.task, self.understood = read_node_task(
+                settings.files, settings.label, settings.roles, settings.data_seed
+            )
+        elif self.has_witnesses:
             self.task = generate.witnesses(NODES, Random(settings.data_seed))
+        else:
+            self.task = karate.karate(karate.LEADERS)
         self.learner, self.baseline = self._learner(settings.model), self._learner("gcn")
         self.model = self.learner.model
         self.field = _whole(self.task)
-        self.informative = _informative(self.task, self.field, self.is_karate)
+        self.informative = _informative(self.task, self.field, self.has_witnesses)
         self.tested = np.isin(self.field.hops[0].links.rows, self.task.test)
-        self.shown = generate.five_witnessed() if settings.dataset == "five" else self.task
+        self.shown = generate.five_witnessed() if dataset == "five" else self.task
         self.shown_field = _whole(self.shown)
-        self.first_name = int(settings.dataset == "five")  # the walk-through counts from 1
+        self.first_name = int(dataset == "five")  # the walk-through counts from 1
         self.record()
 
     def _learner(self, name: str) -> NodeLearner:
         random, task = Random([self.settings.seed, 1]), self.task
-        sizes = [task.features.shape[1], *[UNITS] * self.is_karate, len(task.class_names)]
+        sizes = [task.features.shape[1], *[UNITS] * (not self.has_witnesses), len(task.class_names)]
         if name == "gcn":
             return NodeLearner(task, GCN(sizes, random), random)
         kind = GAT if name == "gat" else GATv2
         return NodeLearner(task, kind(sizes, random, self.settings.heads), random)
+
+    def networks(self) -> dict[str, Module]:
+        return {"model": self.model, "gcn": self.baseline.model}
 
     def train_epoch(self) -> Iterator[float]:
         self.baseline.step(self.settings.learning_rate, dropout=0, l2=0.0005)
@@ -154,6 +172,8 @@ class GraphAttention(training.TrainingPanel):
         return float(shares[self.informative & self.tested].sum() / len(self.task.test))
 
     def record(self) -> None:
+        if self.task.graph.size > NODES and not self.is_due(10):
+            return
         task, weights = self.task, self._steps(self.field)[2].mean(1)
         self.results = {
             "test_accuracy": task.accuracy(self.learner.predict()[0], task.test),
@@ -164,12 +184,16 @@ class GraphAttention(training.TrainingPanel):
         self.curves.add(self.epoch, self.results)
 
     def metrics(self) -> dict[str, float]:
-        return {"epoch": self.epoch, **self.results}
+        return {
+            "epoch": self.epoch,
+            **(self.task.graph.counts() if self.understood else {}),
+            **self.results,
+        }
 
     def summary(self) -> str:
         results, tested = self.results, len(self.task.test)
-        graph = "the karate club" if self.is_karate else f"a generated graph of {NODES} nodes"
-        source = "friends in their own club" if self.is_karate else "witnesses"
+        graph = f"a graph of {self.task.graph.size:,} nodes"
+        source = "witnesses" if self.has_witnesses else "their own class"
         return (
             f"Trained on {graph}, this network gets "
             f"{training.of(results['test_accuracy'], tested)} "
@@ -182,14 +206,14 @@ class GraphAttention(training.TrainingPanel):
         scene: Frame = {
             "size": shown.graph.size,
             "first_name": self.first_name,
-            "labels": shown.labels.astype(np.uint8),
+            "labels": shown.labels,
             "class_names": shown.class_names,
             "model": Settings.model.options[self.settings.model],
         }
-        if not self.is_karate:
+        if self.has_witnesses:
             scene["witnesses"] = generate.is_witness(shown)
-        if shown.graph.size < NODES:  # the large graph is drawn one neighbourhood at a time
-            places = force_layout(shown.graph) if self.is_karate else np.array(FIVE_PLACES)
+        if shown.graph.size <= 60:  # a large graph is drawn one neighbourhood at a time
+            places = np.array(FIVE_PLACES) if self.has_witnesses else force_layout(shown.graph)
             scene |= {"positions": places, "edges": shown.graph.edges}
         return scene
 
@@ -208,7 +232,7 @@ class GraphAttention(training.TrainingPanel):
             "senders": senders,
             "degrees": links.row_lengths[senders],
             "features": None
-            if self.is_karate
+            if not self.has_witnesses
             else self.shown.features.take_rows(senders).to_dense(),
             "projected": projected[senders, single],
             "scores": None if scores is None else scores[heard, single],

@@ -17,8 +17,8 @@ from ..graphs.layout import Projector, fit_to_square, force_layout
 from ..graphs.learner import NodeLearner
 from ..graphs.passing import label_propagation
 from ..nn import Array, Random, Tensor
+from .kit import own_data, training
 from .kit import parameters as p
-from .kit import training
 from .kit.panel import Frame, Metric, Preset
 from .kit.settings import Recipe
 from .kit.wire import shades
@@ -86,7 +86,7 @@ class Settings(training.PacedSettings):
         range(0, 501, CHECK_EVERY),
         "Patience",
         "Stop after this many epochs without a lower validation loss, and keep the best. 0 is off.",
-        when={"dataset": ["cora", "generated"]},
+        when={"dataset": ["cora", "generated", "file"]},
     )
     nodes = p.Integer(
         300,
@@ -104,7 +104,14 @@ class Settings(training.PacedSettings):
         when={"dataset": ["karate"]},
     )
     seed = p.seed("Chooses the first weights and the dropout.")
-    data_seed = p.seed("Chooses the generated graph.", "Data seed", when=GENERATED)
+    data_seed = p.seed(
+        "Chooses the generated graph, or your own graph's split.",
+        "Data seed",
+        when={"dataset": ["generated", "file"]},
+    )
+    label = own_data.column("Label", "The nodes' attribute to predict.")
+    roles = own_data.roles()
+    replaced_by_file = ("dataset",)
     recipes = (
         Recipe({"model": ["appnp"]}, {"width": 64}),
         Recipe(ATTENTIVE, {"width": 8}),
@@ -133,10 +140,13 @@ class NodeClassification(training.TrainingPanel):
     title = "A graph network learns from a few labels"
     hint = "Press Train. Then click other members to label them, or switch to Cora's 2,708 papers."
     declared = Settings
+    takes = own_data.GRAPH_FILES
     settings: Settings
     model: models.NodeModel
     measures = (
         Metric("epoch", "Epoch", "count"),
+        Metric("nodes", "Nodes", "count"),
+        Metric("edges", "Edges", "count"),
         Metric("train_loss", "Training loss"),
         Metric("validation_accuracy", "Validation accuracy", "share"),
         Metric("test_accuracy", "Test accuracy", "share"),
@@ -164,7 +174,15 @@ class NodeClassification(training.TrainingPanel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.task = task = _task(settings)
+        if settings.files:
+            from ..readers.node_task import read_node_task
+
+            task, self.understood = read_node_task(
+                settings.files, settings.label, settings.roles, settings.data_seed
+            )
+        else:
+            task = _task(settings)
+        self.task = task
         self.learner = self._learner(MODELS[settings.model], settings.depth, settings.width)
         self.model = self.learner.model
         # The baseline is the same for every model: two layers of 16, trained step for step.
@@ -191,6 +209,13 @@ class NodeClassification(training.TrainingPanel):
             else kind(sizes, random)
         )
         return NodeLearner(self.task, model, random)
+
+    def networks(self) -> dict[str, nn.Module]:
+        return {"model": self.model, "no_graph": self.no_graph.model}
+
+    def restored(self, epoch: int) -> None:
+        self._evaluated = -1
+        super().restored(epoch)
 
     def train_epoch(self) -> Iterator[float]:
         settings = self.settings
@@ -241,7 +266,7 @@ class NodeClassification(training.TrainingPanel):
 
     def metrics(self) -> dict[str, float]:
         self._evaluate()
-        return {"epoch": self.epoch, **self.results}
+        return {"epoch": self.epoch, **self.task.graph.counts(), **self.results}
 
     def summary(self) -> str:
         metrics, tested = self.metrics(), len(self.task.test)
@@ -266,6 +291,7 @@ class NodeClassification(training.TrainingPanel):
             "edges": task.graph.edges,
             "labels": task.labels,
             "roles": roles,
+            "is_karate": self.settings.dataset == "karate" and not self.settings.files,
             "class_names": task.class_names,
             "model": Settings.model.options[self.settings.model],
         }

@@ -1,10 +1,12 @@
 """A pointer network walks round a set of points, beside the true convex hull."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from functools import cache
 from typing import NamedTuple
 
 from .. import hull, nn
+from ..graphs.layout import fit_keeping_shape
 from ..hull import learning
 from ..hull.exact import convex_hull, same_polygon
 from ..hull.network import WIDTH, Pointer
@@ -13,7 +15,7 @@ from .kit import parameters as p
 from .kit import points, training
 from .kit.panel import Action, Frame, Metric, Preset, Work
 
-FEWEST, MOST = 3, 500
+FEWEST, MOST, MOST_FROM_FILE = 3, 500, 2000
 LIVE_WIDTH, LIVE_POINTS, LIVE_SETS, TEST_SETS, TEST_EVERY = 24, 20, 6, 200, 50
 SCRATCH = {"network": ["scratch"]}
 
@@ -81,10 +83,12 @@ class Hull(training.TrainingPanel):
     title = "A network that answers by pointing"
     hint = "Step through the pointers. Drag points or click to add some, then try 500."
     declared = Settings
+    takes = "a table of coordinates"
     settings: Settings
     model: Pair | Pointer
     epochs_a_second = 150
     measures = (
+        Metric("points", "Points", "count"),
         Metric("pointers", "Pointers", "count"),
         Metric("wrong_pointers", "Wrong", "count"),
         Metric("true_corners", "True corners", "count"),
@@ -122,6 +126,14 @@ class Hull(training.TrainingPanel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
+        self.from_file: Array | None = None
+        if settings.files:
+            from ..readers.coordinates import read_coordinates
+
+            found, _, self.understood = read_coordinates(
+                self.only_file(), settings.roles, FEWEST, MOST_FROM_FILE
+            )
+            self.from_file = found
         self.random = Random([settings.model_seed, 1])
         self.results: dict[str, float] = {}
         self.shown: int | None = None  # how many pointers are on show; None is all
@@ -131,7 +143,9 @@ class Hull(training.TrainingPanel):
             self.optimiser = nn.Adam(self.model.parameters(), rate=0)
             self.record()
         elif settings.network == "trained":
-            self.model = hull.trained()
+            self.model = deepcopy(
+                hull.trained()
+            )  # loading other weights must not change the shared ones
         else:
             self.model = Pointer(True, WIDTH, self.random)
 
@@ -155,7 +169,7 @@ class Hull(training.TrainingPanel):
         self.shown = self.shown or 1
         while self.shown is not None:
             yield min(0.6, 5 / len(self.walk.pointers))
-            self._show((self.shown or MOST + 1) + 1)
+            self._show((self.shown or MOST_FROM_FILE + 1) + 1)
 
     def back(self) -> None:
         self._show(max(self._count() - 1, 1))
@@ -181,7 +195,7 @@ class Hull(training.TrainingPanel):
         yield float(loss.data)
 
     def record(self) -> None:
-        if self.epoch % TEST_EVERY == 0 or not self.is_training:
+        if isinstance(self.model, Pair) and self.is_due(TEST_EVERY):
             self.results = {
                 f"{name}_accuracy": learning.share_right(network, *_test_sets())
                 for name, network in vars(self.model).items()
@@ -193,6 +207,8 @@ class Hull(training.TrainingPanel):
         key = self.settings.points_key(), self.settings.inputs, self.epoch
         if not self._walk or self._walk[0] != key:
             model, places = self.model, self.settings.chosen_points()
+            if self.from_file is not None and not self.settings.points:
+                places = self.from_file
             network = getattr(model, self.settings.inputs) if isinstance(model, Pair) else model
             steps = [
                 (scores[0], int(chosen[0])) for _, scores, chosen in network.pointers(places[None])
@@ -204,6 +220,7 @@ class Hull(training.TrainingPanel):
     def metrics(self) -> dict[str, float]:
         walk, count = self.walk, self._count()
         metrics: dict[str, float] = {
+            "points": len(walk.points),
             "pointers": count,
             "wrong_pointers": sum(walk.mistakes()[:count]),
             "true_corners": len(walk.true),
@@ -223,7 +240,9 @@ class Hull(training.TrainingPanel):
     def frame(self) -> Frame:
         walk, count = self.walk, self._count()
         return {
-            "points": walk.points,
+            "points": fit_keeping_shape(walk.points)
+            if walk.points is self.from_file
+            else walk.points,
             "limits": (FEWEST, MOST),
             "pointers": walk.pointers[:count],
             "mistakes": walk.mistakes()[:count],

@@ -1,7 +1,7 @@
 """A signal spreads over a small graph, one layer at a time, with the arithmetic on show."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ..graphs import passing
 from ..graphs.graph import Graph
 from ..graphs.layout import force_layout
 from ..nn import Array
+from .kit import own_data
 from .kit import parameters as p
 from .kit.panel import Action, Frame, Metric, Panel, Preset, Work
 from .kit.settings import Recipe
@@ -65,6 +66,7 @@ class Settings(PacedSettings):
     positions = p.Points(
         (), (0, 100), (0, MOST_NODES), "Positions", "Where each node is drawn.", by_view=True
     )
+    replaced_by_file = ("graph", "edges", "positions")
     recipes = tuple(Recipe({"graph": [name]}, {"edges": edges}) for name, edges in EDGES.items())
 
     @property
@@ -74,7 +76,7 @@ class Settings(PacedSettings):
     def conflicts(self) -> Iterator[tuple[str, str]]:
         if any(a == b for a, b in self.edges):
             yield "edges", "must join different nodes; self_loops adds the loops"
-        if max(self.signal, default=0) >= self.size:
+        if max(self.signal, default=0) >= self.size and not self.files:
             yield "signal", f"must name nodes of this graph, from 0 to {self.size - 1}"
 
 
@@ -84,9 +86,12 @@ class MessagePassing(Panel):
         "Click nodes to place a signal, then apply layers and watch it travel one edge each time."
     )
     declared = Settings
+    takes = own_data.GRAPH_FILES
     settings: Settings
     measures = (
         Metric("layers", "Layers applied", "count"),
+        Metric("nodes", "Nodes", "count"),
+        Metric("edges", "Edges", "count"),
         Metric("reached", "Nodes with signal", "count"),
         Metric("field", "Nodes in the selected node's view", "count"),
         Metric("distinctness", "Distinctness"),
@@ -121,21 +126,42 @@ class MessagePassing(Panel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.graph = Graph(settings.size, np.array(settings.edges))
+        self.graph, self.names = Graph(settings.size, np.array(settings.edges)), list[str]()
+        if settings.files:
+            self._use_file()
+        self.drawn = min(self.graph.size, MOST_NODES)
         self.links = self.graph.links(settings.self_loops)
         signal = np.zeros((self.graph.size, 1))
-        signal[list(settings.signal)] = 1
+        signal[[node for node in settings.signal if node < self.drawn]] = 1
         self.values = self._propagate(signal)[:, :, 0]
         # Give each node a signal of its own, and see how long the nodes stay different.
-        self.distinctness = [passing.distinctness(h) for h in self._propagate(np.eye(len(signal)))]
+        self.distinctness = [
+            passing.distinctness(h)
+            for h in self._propagate(np.eye(len(signal), self.drawn), self.drawn)
+        ]
         self.layer = settings.layers
 
-    def _propagate(self, values: Array) -> Array:
-        return passing.propagate(self.links, self.settings.aggregation, values, MOST_LAYERS)
+    def _use_file(self) -> None:
+        from ..readers.network import read_graph
+
+        self.graph, self.names, _, _, preview = read_graph(self.settings.files)
+        self.understood = replace(preview, facts=list(preview.facts))
+        if self.graph.size > MOST_NODES:
+            order = passing.outwards(self.graph.links(self_loops=True))
+            self.graph = Graph(self.graph.size, np.argsort(order)[self.graph.edges])
+            self.names = [self.names[node] for node in order]
+            self.understood.facts.append(
+                f"Messages pass over the whole graph. Nodes are numbered outwards from "
+                "the one with "
+                f"most links, and the first {MOST_NODES} are drawn."
+            )
+
+    def _propagate(self, values: Array, kept: int | None = None) -> Array:
+        return passing.propagate(self.links, self.settings.aggregation, values, MOST_LAYERS, kept)
 
     @property
     def node(self) -> int:
-        return min(self.settings.node, self.graph.size - 1)
+        return min(self.settings.node, self.drawn - 1)
 
     @property
     def finished(self) -> bool:
@@ -150,12 +176,13 @@ class MessagePassing(Panel):
 
     def _field(self) -> Array:
         """Whose first value affects the selected node now. Without loops, not all nearby do."""
-        start = np.eye(self.graph.size)[:, [self.node]]
+        start = 1.0 * (np.arange(self.graph.size) == self.node)[:, None]
         return passing.propagate(self.links, "max", start, self.layer)[-1, :, 0] > 0
 
     def metrics(self) -> dict[str, float]:
         return {
             "layers": self.layer,
+            **self.graph.counts(),
             "reached": int((self.values[self.layer] > 0).sum()),
             "field": int(self._field().sum()),
             "distinctness": self.distinctness[self.layer],
@@ -170,33 +197,46 @@ class MessagePassing(Panel):
             f"Node {self.node} holds {values[self.node]:.3g}."
         )
 
-    @cached_property
-    def positions(self) -> Array:
-        if len(self.settings.positions) == self.graph.size:
-            return np.array(self.settings.positions) / 100
-        return force_layout(self.graph)
+    def _drawn_matrix(self, aggregation: str) -> Array:
+        rows, columns = self.links.rows, self.links.columns
+        inside, matrix = (rows < self.drawn) & (columns < self.drawn), np.zeros((self.drawn,) * 2)
+        matrix[rows[inside], columns[inside]] = passing.message_weights(
+            self.links, aggregation
+        ).values[inside]
+        return matrix
 
     def scene(self) -> Frame:
+        part = Graph(self.drawn, self.graph.edges[self.graph.edges[:, 1] < self.drawn])
+        is_placed = len(self.settings.positions) == self.drawn and not self.settings.files
         return {
-            "positions": self.positions,
-            "edges": self.graph.edges,
-            "adjacency": passing.message_weights(self.links, "sum").to_dense(),
-            "degrees": self.links.row_lengths,
-            "degree_matrix": np.diag(self.links.row_lengths),
-            "weights": passing.message_weights(self.links, self.settings.aggregation).to_dense(),
+            "positions": np.array(self.settings.positions) / 100
+            if is_placed
+            else force_layout(part),
+            "edges": part.edges,
+            "names": self.names[: self.drawn],
+            "adjacency": self._drawn_matrix("sum"),
+            "degree_matrix": np.diag(self.links.row_lengths[: self.drawn]),
+            "weights": self._drawn_matrix(self.settings.aggregation),
             "distinctness": self.distinctness,
             "most_nodes": MOST_NODES,
         }
 
     def frame(self) -> Frame:
         shown = max(self.layer, 1)  # before any layer, the arithmetic looks ahead to the first
+        heard = np.flatnonzero(self.links.rows == self.node)
+        heard = heard[np.argsort(self.links.columns[heard])]
+        senders, degrees = self.links.columns[heard], self.links.row_lengths
         return {
             "layer": self.layer,
             "node": self.node,
-            "values": self.values[self.layer].tolist(),  # sums outgrow 32-bit floats
-            "heard": self.values[shown - 1].tolist(),
+            "values": self.values[self.layer, : self.drawn].tolist(),  # sums outgrow 32-bit floats
+            "senders": senders.tolist(),
+            "degree": degrees[self.node],
+            "degrees": degrees[senders],
+            "weights": passing.message_weights(self.links, self.settings.aggregation).values[heard],
+            "heard": self.values[shown - 1, senders].tolist(),
             "result": self.values[shown, self.node],
-            "field": self._field(),
+            "field": self._field()[: self.drawn],
         }
 
 

@@ -8,8 +8,8 @@ from .. import nn
 from ..errors import LabError
 from ..neural import points as plane
 from ..nn import Array, Random, Tensor
+from .kit import own_data, training
 from .kit import parameters as p
-from .kit import training
 from .kit.panel import Frame, Metric, Preset
 from .kit.wire import shades
 
@@ -119,12 +119,16 @@ class Settings(training.PacedSettings):
     blue = _drawn_points("blue")
     orange = _drawn_points("orange")
     green = _drawn_points("green")
+    target = own_data.column("Target", "The column to predict.")
+    roles = own_data.roles()
+    replaced_by_file = ("dataset",)
 
 
 class Playground(training.TrainingPanel):
     title = "A neural network, neuron by neuron"
     hint = "Press Train, then choose the spirals and add neurons until the network can follow them."
     declared = Settings
+    takes = "a table with a target and two columns of numbers"
     settings: Settings
     model: nn.MLP
     measures = (
@@ -185,7 +189,14 @@ class Playground(training.TrainingPanel):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         data_random = Random(settings.data_seed)
-        self.points, self.targets = _points(settings, data_random)
+        if settings.files:
+            from ..readers.plane import read_plane
+
+            self.points, self.targets, self.understood = read_plane(
+                self.only_file(), settings.target, settings.roles
+            )
+        else:
+            self.points, self.targets = _points(settings, data_random)
         self.is_test = plane.split(self.targets, settings.test_share, data_random)
         self.is_regression = self.targets.dtype.kind == "f"
         self.loss = nn.squared_error if self.is_regression else nn.cross_entropy

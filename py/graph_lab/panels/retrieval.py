@@ -1,7 +1,8 @@
 """A search that weighs what an item's text says against how the item is related to others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from ..retrieval.engine import Engine
 from ..retrieval.knowledge import Query
 from ..retrieval.metrics import TIE, Results
 from ..retrieval.stores import HARD_TOOLS, STORES, TOOLS
+from ..uploads import Preview
+from .kit import own_data
 from .kit import parameters as p
 from .kit import settings as kit
 from .kit.panel import Action, Frame, Metric, Panel, Preset, Work
@@ -52,25 +55,44 @@ class Settings(kit.Settings):
         1, range(1, RANKED + 2), "Result", "The row whose paths are shown.", by_view=True
     )
     seed = p.seed("Chooses the store and its queries.", resets=("query", "item"))
-    recipes = (kit.Recipe({"store": ["hard"]}, {"weights": (1,) * len(HARD_TOOLS)}),)
+    item_type = own_data.column("Item type", "The type of entity that a search returns.")
+    replaced_by_file = ("store",)
+    recipes = (kit.Recipe({"store": ["hard", "file"]}, {"weights": (1,) * len(HARD_TOOLS)}),)
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         names = [tool.name for tool in TOOLS[self.store]]
-        if len(self.weights) != len(names):
+        if len(self.weights) != len(names) and not self.files:
             yield "weights", f"must be {len(names)} numbers, for {', '.join(names)}"
 
 
-@lru_cache(maxsize=2)
-def engine_for(store: str, seed: int, text_tool: str) -> Engine:
-    return Engine(STORES[store](seed), text_tool)
+_engine = lru_cache(maxsize=2)(Engine)
+
+
+def engine_for(settings: Any, store: str, text_tool: str) -> tuple[Engine, Preview | None]:
+    """On the reader's files if there are any, and otherwise on a generated store."""
+    if not settings.files:
+        return _engine(STORES[store](settings.seed), text_tool), None
+    from ..readers.knowledge import read_collection
+
+    collection, preview = read_collection(settings.files, settings.item_type, settings.seed)
+    return _engine(collection, text_tool), preview
+
+
+def one_for_each_tool(numbers: Sequence[float], engine: Engine) -> list[float]:
+    """A file's tools are not known until it is read, so its weights are cut or filled to fit."""
+    count = len(engine.collection.tools)
+    return [*numbers, *[0.0] * count][:count]
 
 
 class Retrieval(Panel):
     title = "Searching text and relations together"
     hint = "Turn the relations down to zero, then the text, and browse the queries that go wrong."
     declared = Settings
+    takes = own_data.KNOWLEDGE_FILES
     settings: Settings
     measures = (
+        Metric("entities", "Entities", "count"),
+        Metric("relations", "Relations", "count"),
         Metric("hit_at_1", "Hit@1, validation", "share"),
         Metric("hit_at_5", "Hit@5", "share"),
         Metric("recall_at_20", "Recall@20", "share"),
@@ -100,8 +122,8 @@ class Retrieval(Panel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.engine = engine_for(settings.store, settings.seed, settings.text)
-        self.weights = np.array(settings.weights, float)
+        self.engine, self.understood = engine_for(settings, settings.store, settings.text)
+        self.weights = np.array(one_for_each_tool(settings.weights, self.engine), float)
         self.queries = self.engine.collection.queries["validation"]
         typed = " ".join(settings.query.split()) or self.queries[0].text
         known = (query for query in self.queries if query.text.casefold() == typed.casefold())
@@ -148,7 +170,9 @@ class Retrieval(Panel):
             "errors": self.verdicts.count("error"),
             "true_ties": self.verdicts.count("true tie"),
         }
-        return self.results.means() | counts
+        return (
+            self.results.means() | counts | (self.engine.base.counts() if self.understood else {})
+        )
 
     def summary(self) -> str:
         if self.unread:
@@ -177,7 +201,7 @@ class Retrieval(Panel):
         order = np.argsort(-shares.sum(0).round(9), kind="stable")
         is_answer = np.isin(order, self.query.answers)
         # The best answer is always listed, however low it came.
-        ranks = sorted({*range(RANKED), *np.flatnonzero(is_answer)[:1].tolist()})
+        ranks = sorted({*range(min(RANKED, len(order))), *np.flatnonzero(is_answer)[:1].tolist()})
         chosen = min(self.settings.item, len(ranks)) - 1
         ranking = [
             {

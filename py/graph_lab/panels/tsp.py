@@ -6,15 +6,12 @@ from functools import cache
 import numpy as np
 
 from .. import nn, tsp
-from ..errors import LabError
-from ..graphs.layout import fit_keeping_shape
-from ..nn import Array, Random
+from ..nn import Random
 from ..scatter import distances_between
 from ..tsp.apprentice import Apprentice
 from ..tsp.network import DEPTH, WIDTH, EdgeNetwork
-from ..tsp.pipeline import HeatMap, Pipeline
+from ..tsp.pipeline import HeatMap, Instance, Pipeline
 from ..tsp.polish import tour_length
-from ..tsp.tsplib import Instance, read_tsplib
 from .kit import parameters as p
 from .kit import points, training
 from .kit.panel import Action, Frame, Metric, Preset, Work
@@ -81,7 +78,7 @@ class Routing(training.TrainingPanel):
     )
     declared = Settings
     settings: Settings
-    takes = "one TSPLIB file"
+    takes = "a table of coordinates, or a TSPLIB file"
     measures = (
         Metric("cities", "Cities", "count"),
         Metric("length", "Length", "precise"),
@@ -124,13 +121,11 @@ class Routing(training.TrainingPanel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        if len(settings.files) > 1:
-            raise LabError(f"This panel takes {self.takes}.")
-        self.file = (
-            read_tsplib(settings.files[0].name, settings.files[0].text())
-            if settings.files
-            else None
-        )
+        self.file: Instance | None = None
+        if settings.files:
+            from ..readers.cities import read_cities
+
+            self.file, self.understood = read_cities(self.only_file(), settings.roles)
         self.network: EdgeNetwork | None = None
         self.apprentice: Apprentice | None = None
         if settings.scores == "live":
@@ -151,8 +146,8 @@ class Routing(training.TrainingPanel):
         key = settings.points_key(), settings.beam, settings.search, settings.polish, self.epoch
         if key != self._key:
             places = settings.chosen_points()
-            distances, drawn = self.file or Instance(distances_between(places), places)
-            self.places = places if not self.file else _drawing(drawn, len(distances))
+            file = None if settings.points else self.file
+            distances, self.places = file or Instance(distances_between(places), places)
             heat = HeatMap(distances, self.network)
             self._pipeline = Pipeline(
                 heat, settings.beam, settings.search == "lookahead", settings.polish
@@ -172,12 +167,16 @@ class Routing(training.TrainingPanel):
     def run_label(self) -> str:
         return "Train" if self.apprentice else "Play"
 
+    def networks(self) -> dict[str, nn.Module]:
+        # Only the network that trains here: the others are shared, and ship with the package.
+        return {"model": self.model} if self.apprentice else {}
+
     def train_epoch(self) -> Iterator[float]:
         assert self.apprentice
         yield self.apprentice.step(nn.cosine_rate(self.settings.learning_rate, self.progress))
 
     def record(self) -> None:
-        if self.apprentice and (self.epoch % TEST_EVERY == 0 or not self.is_training):
+        if self.apprentice and self.is_due(TEST_EVERY):
             self.curves.add(self.epoch, self.apprentice.sharpness())
 
     def preview(self) -> Work:
@@ -310,14 +309,6 @@ class Routing(training.TrainingPanel):
                 "gaps": gaps,
             }
         return frame
-
-
-def _drawing(positions: Array | None, count: int) -> Array:
-    """A file's cities in the unit square, or on a circle if it gives only distances."""
-    angles = 2 * np.pi * np.arange(count) / count
-    return fit_keeping_shape(
-        np.stack([np.cos(angles), np.sin(angles)], 1) if positions is None else positions
-    )
 
 
 PANEL = Routing

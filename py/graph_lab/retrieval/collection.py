@@ -24,6 +24,7 @@ class Tool(NamedTuple):
     number: str = ""
 
 
+MOST_TOOLS = 10
 TEXT = Tool("text", "text", "how alike the item's text and the query are")
 
 
@@ -43,6 +44,6 @@ class Collection:
 
 def tools_for(base: KnowledgeBase) -> tuple[Tool, ...]:
     """The text tool, and one for each short path: enough to search any knowledge base."""
-    paths = {" → ".join(path): path for path in base.paths()}
+    paths = {" → ".join(path): path for path in sorted(base.paths(), key=len)}
     help = "the query names what it leads to"
     return (TEXT, *(Tool(name, "path", help, path) for name, path in paths.items()))

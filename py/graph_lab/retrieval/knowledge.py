@@ -36,6 +36,10 @@ class KnowledgeBase:
             self.links.setdefault(relation, defaultdict(list))[source].append(target)
             self.links.setdefault(f"~{relation}", defaultdict(list))[target].append(source)
 
+    def counts(self) -> dict[str, float]:
+        both_ways = sum(len(ends) for step in self.links.values() for ends in step.values())
+        return {"entities": len(self.entities), "relations": both_ways // 2}
+
     def item(self, place: int) -> Entity:
         return self.entities[self.items[place]]
 

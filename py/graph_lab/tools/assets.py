@@ -19,8 +19,11 @@ from . import downloads
 
 ROOT = PACKAGE.resolve().parent.parent
 SITE, CACHE = ROOT / "site", ROOT / ".cache"
-NUMPY = "numpy==2.6.0"
-NUMPY_SHA256 = "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
+WHEELS = {  # for the browser, with their SHA-256
+    "numpy==2.6.0": "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
+    "networkx==3.7": "e3fd2c13a7814cee3746340d8d7f8598a67f16a58bf47fb7f8793fab6efca1b0",
+    "charset-normalizer==3.5.3": "2e7fbd98443f28a5ed8004f0b058edcc4720a3d344adf007c0b7f1adbff2f59f",
+}
 
 
 def _step(
@@ -50,13 +53,13 @@ def _compile_library() -> None:
     shutil.rmtree(wheels, ignore_errors=True)
     target = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
     download = ["pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", *target]
-    subprocess.run([sys.executable, "-m", *download, "--dest", wheels, NUMPY], check=True)
-    (wheel,) = wheels.iterdir()
-    if pooch.file_hash(str(wheel)) != NUMPY_SHA256:
-        sys.exit(f"{wheel.name} is not the pinned file: its SHA-256 differs.")
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(wheels / "numpy")
-    _node("library.mjs", wheels / "numpy", CACHE / "library")
+    subprocess.run([sys.executable, "-m", *download, "--dest", wheels, *WHEELS], check=True)
+    for wheel in list(wheels.iterdir()):
+        if pooch.file_hash(str(wheel)) not in WHEELS.values():
+            sys.exit(f"{wheel.name} is not the pinned file: its SHA-256 differs.")
+        with zipfile.ZipFile(wheel) as archive:
+            archive.extractall(wheels / "unpacked")
+    _node("library.mjs", wheels / "unpacked", CACHE / "library")
 
 
 def main() -> None:
@@ -67,14 +70,18 @@ def main() -> None:
     typescript = [path for path in SITE.rglob("*") if path.suffix in (".ts", ".css")]
 
     _step(
-        "Compiling Python's library and NumPy", tooling, CACHE / "library", _compile_library, NUMPY
+        "Compiling Python's library and NumPy",
+        tooling,
+        CACHE / "library",
+        _compile_library,
+        str(WHEELS),
     )
     _step(
         "Packing Python for the browser",
         [*tooling, *shipped],
         ASSETS / "python",
         lambda: _node("pack.mjs", CACHE / "library", PACKAGE, ASSETS / "python"),
-        NUMPY,
+        str(WHEELS),
     )
     _step(
         "Bundling scripts and styles",

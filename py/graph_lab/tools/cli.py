@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ..errors import LabError
-from .headless import describe, find_panel, reference, run_panel
+from .headless import describe, find_panel, reference, run
 
 
 class _Parser(argparse.ArgumentParser):
@@ -60,8 +60,12 @@ def _run(arguments: argparse.Namespace) -> None:
         prepare(
             arguments.replies, arguments.endpoint and connect(arguments.endpoint, arguments.timeout)
         )
-    cast = [f"{role}={arguments.model}" for role in roles if arguments.model]
-    metrics = run_panel(arguments.panel, [*cast, *arguments.settings, *late], paths)
+    settings = {role: arguments.model for role in roles if arguments.model}
+    for assignment in [*arguments.settings, *late]:
+        setting, equals, settings[setting] = assignment.partition("=")
+        if not equals:
+            raise LabError(f"write each setting as NAME=VALUE, not {assignment!r}")
+    metrics = run(arguments.panel, settings, paths)
     print(json.dumps(metrics, allow_nan=False))
 
 
@@ -90,7 +94,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         _dispatch(_parser().parse_args(argv))
     except (LabError, OSError) as error:
-        print(f"graph-lab: {error}", file=sys.stderr)
+        print("graph-lab:", *str(error).split(), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -1,5 +1,6 @@
 """Panels without a page."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from .. import panels
 from ..errors import LabError, MissingDataError
+from ..panels.kit.export import set_up
 from ..panels.kit.panel import Panel
 from ..panels.kit.settings import no_such
 from ..uploads import MOST_BYTES, Upload
@@ -20,44 +22,39 @@ def find_panel(name: str) -> type[Panel]:
 
 def finished_panel(name: str, texts: Mapping[str, str], files: Sequence[Upload] = ()) -> Panel:
     """The panel after its main action. Unlike a link, a script gets no default for a bad value."""
-    kind = find_panel(name)
-    if files and not kind.takes:
-        raise LabError(f"the {name} panel takes no --data")
-    settings = kind.declared(texts, files)
-    if settings.faults:
-        raise LabError(" ".join(settings.faults.values()))
     with np.errstate(all="ignore"):  # divergence is reported by the panel
-        panel = kind(settings)
-        panel.complete()
+        panel, has_weights = set_up(name, find_panel(name), dict(texts), list(files))
+        if not (has_weights and getattr(panel, "is_training", False)):
+            panel.complete()
     return panel
 
 
 def _upload(path: Path) -> Upload:
     with path.open("rb") as file:
-        content = file.read(MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        raise LabError(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB")
-    return Upload(path.name, content)
+        return Upload(path.name, file.read(MOST_BYTES + 1))
 
 
-def run_panel(
-    name: str, assignments: Sequence[str], paths: Sequence[Path] = ()
+def run(
+    name: str, settings: Mapping[str, object], data: Sequence[str | Path] = ()
 ) -> Mapping[str, float | str]:
-    texts, files = {}, [_upload(path) for path in paths]
-    for assignment in assignments:
-        setting, equals, text = assignment.partition("=")
-        if not equals:
-            raise LabError(f"write each setting as NAME=VALUE, not {assignment!r}")
-        texts[setting] = text
+    """A panel's metrics after its main action. What it understood of `data` goes to stderr."""
+    texts, files = (
+        {key: str(value) for key, value in settings.items()},
+        [_upload(Path(path)) for path in data],
+    )
     while True:
         try:
-            return finished_panel(name, texts, files).metrics()
+            panel = finished_panel(name, texts, files)
         except MissingDataError as missing:
             from .downloads import DOWNLOADS, obtain
 
             if (file := Path(missing.file).name) not in DOWNLOADS:
                 raise
             obtain(file)
+        else:
+            for fact in panel.understood.facts if panel.understood else []:
+                print(fact, file=sys.stderr)
+            return panel.metrics()
 
 
 def reference() -> str:
@@ -77,6 +74,7 @@ def describe(name: str) -> str:
     lines += ["| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
     for setting, parameter in kind.declared.parameters().items():
         default = f"`{defaults[setting]}`" if defaults[setting] else "none"
+        default = default if len(default) < 100 else "built in"
         when = parameter.traits.get("when")
         meaning = parameter.help + (f" Only with {_condition(when)}." if when else "")
         lines.append(f"| `{setting}` | {default} | {parameter.expects} | {meaning} |")
@@ -98,4 +96,8 @@ def describe(name: str) -> str:
 
 
 def _condition(when: Mapping[str, Sequence[str]]) -> str:
-    return " and ".join(f"`{name}` = {', '.join(values)}" for name, values in when.items())
+    sources = {"file": "your own data", "lab": "the built-in data"}
+    return " and ".join(
+        sources[values[0]] if name == "source" else f"`{name}` = {', '.join(values)}"
+        for name, values in when.items()
+    )

@@ -17,6 +17,7 @@ from ..errors import LabError
 from ..files import ASSETS, DATA, PACKAGE, WEIGHTS
 from ..llm.desk import SHIPPED
 from ..panels.kit.host import picture
+from ..panels.kit.panel import Panel
 from ..panels.kit.wire import encode
 from .headless import find_panel, finished_panel
 from .lessons import read_lessons
@@ -113,6 +114,7 @@ class _Site:
             name=name,
             kind=kind,
             level=level,
+            no_networks=Panel.networks,
             defaults=defaults,
             controls=[p for p in parameters.values() if not p.traits.get("by_view")],
             declaration=declaration,

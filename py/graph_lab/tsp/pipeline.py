@@ -1,6 +1,7 @@
 """From distances to a tour in small steps, keeping what each stage made."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,11 @@ from .polish import best_polished, polish, tour_length
 ALWAYS_PROVEN = 30  # cities
 WIDTHS = (1, 4, 16, 64, 256, WIDEST_BEAM)
 _REFERENCE_WIDTH = 64
+
+
+class Instance(NamedTuple):
+    distances: Array
+    places: Array  # for drawing
 
 
 class HeatMap:

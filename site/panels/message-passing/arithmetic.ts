@@ -9,23 +9,24 @@ export interface Update {
   aggregation: string;
   senders: number[];
   degrees: ArrayLike<number>;
-  weights: number[];
+  degree: number;
+  weights: ArrayLike<number>;
   heard: number[];
   result: number;
 }
 
 export function drawArithmetic(table: Table, update: Update): void {
-  const { node, aggregation, senders, degrees, weights, heard, result } = update;
-  const rule = (sender: number) =>
+  const { node, aggregation, senders, degree, degrees, weights, heard, result } = update;
+  const rule = (at: number) =>
     ({
-      symmetric: `1/√(${degrees[node]}·${degrees[sender]}) = ${number(weights[sender])}`,
-      mean: `1/${degrees[node]}`,
+      symmetric: `1/√(${degree}·${degrees[at]}) = ${number(weights[at])}`,
+      mean: `1/${degree}`,
     })[aggregation] ?? "1";
-  const terms = senders.map((sender) => [
+  const terms = senders.map((sender, at) => [
     sender === node ? "itself" : `node ${sender}`,
-    number(heard[sender]),
-    rule(sender),
-    number(weights[sender] * heard[sender]),
+    number(heard[at]),
+    rule(at),
+    number(weights[at] * heard[at]),
   ]);
   const total = html("span", { "data-result": result }, number(result));
   if (aggregation === "max") {

@@ -7,6 +7,7 @@ export class GraphEditor {
   /** The drawing as Python last laid it out, from 0 to 1. */
   laidOut: number[][] = [];
   mostNodes = 0;
+  locked = false;
 
   constructor(private readonly panel: PanelHandle) {}
 
@@ -53,6 +54,7 @@ export class GraphEditor {
   }
 
   private save(positions: number[][], edges: number[][], more = {}): void {
+    if (this.locked) return;
     this.panel.set({
       positions: positions
         .map((point) => point.map((at) => Math.round(100 * at)).join(":"))

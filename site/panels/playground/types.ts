@@ -41,5 +41,7 @@ export function mapOf(scene: Scene, frame: Frame, { layer, index }: Neuron): Uin
 export function nameOf(scene: Scene, { layer, index }: Neuron): string {
   if (layer === 0) return `input ${scene.input_labels[index]}`;
   if (layer < scene.sizes.length - 1) return `neuron ${index + 1} of layer ${layer}`;
-  return scene.is_regression ? "the output" : `the ${["blue", "orange", "green"][index]} score`;
+  return scene.is_regression
+    ? "the output"
+    : `the ${["blue", "orange", "green"][index] ?? `class ${index + 1}`} score`;
 }

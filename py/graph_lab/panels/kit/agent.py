@@ -71,7 +71,7 @@ class AgentPanel(Panel):
 
     def export_replies(self) -> None:
         """All that this browser can replay, so that the file is enough on its own."""
-        self.download = "replies.json", cache.write(self.client.cache).encode()
+        self.offer("replies.json", cache.write(self.client.cache).encode())
 
     def _missing_models(self, server: Server) -> list[str]:
         faults = []

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from ...errors import LabError, MissingDataError
+from ...uploads import Upload
 from ...waiting import Wait
 from .. import load
+from . import export, own_data
 from .panel import Frame, Panel, Work
 from .wire import encode
 
@@ -19,11 +21,16 @@ _SLOWDOWN = {"watch": 1, "slow": 6, "max": 0}
 def picture(panel: Panel, with_scene: bool = True) -> Frame:
     """All that the page needs to show a panel as it is now."""
     return {
-        **({"scene": panel.scene()} if with_scene else {}),
+        **(
+            {"scene": panel.scene(), "understood": panel.understood and vars(panel.understood)}
+            if with_scene
+            else {}
+        ),
         "frame": panel.frame(),
         "settings": panel.settings.values(),
         "metrics": panel.metrics(),
         "summary": panel.summary(),
+        "has_weights": bool(panel.networks()),
         "run_label": panel.run_label,
     }
 
@@ -31,7 +38,9 @@ def picture(panel: Panel, with_scene: bool = True) -> Frame:
 class Host:
     def __init__(self, name: str) -> None:
         self.kind = load(name)
-        self.settings = self.kind.declared({})
+        self.name, self.settings = name, self.kind.declared({})
+        self.files: Sequence[Upload] = ()
+        self._staged: list[Upload] = []
         self.panel: Panel | None = None
         self.state = "ready"
         self.notes: list[str] = []
@@ -58,20 +67,25 @@ class Host:
             self._fail(error)
 
     def open(self, texts: Mapping[str, str], has_first_figure: bool) -> None:
-        self.settings = self.kind.declared(texts)
+        self.files = self._staged
+        self.settings = self.kind.declared(texts, self.files)
         self.notes = [
             f"{problem} The default is used." for problem in self.settings.faults.values()
         ]
-        self._showing_first_figure = has_first_figure and not self.settings.changed_texts()
+        self._showing_first_figure = has_first_figure and not (
+            self.settings.changed_texts() or self.files
+        )
         if not self._showing_first_figure:
             self._restart()
 
     def configure(self, texts: Mapping[str, str]) -> None:
         """Take new settings. A value that is not valid stays as it was."""
         before, kept = self.settings.values(), self.settings.changed_texts()
-        problems = self.kind.declared(texts).faults
+        problems = self.kind.declared(texts, self.files).faults
         self.notes = list(problems.values())
-        settings = self.kind.declared({**texts, **{n: kept[n] for n in problems if n in kept}})
+        settings = self.kind.declared(
+            {**texts, **{n: kept[n] for n in problems if n in kept}}, self.files
+        )
         changed = [name for name, value in settings.values().items() if value != before[name]]
         parameters = settings.parameters()
         all_live = all(parameters[name].traits.get("live") for name in changed)
@@ -90,6 +104,48 @@ class Host:
         self._due = 0
         if self.state in ("ready", "done") and changed:
             self.state = "done" if self.state == "done" and self.panel.finished else "ready"
+
+    def stage(self, names: Sequence[str], contents: Sequence[Any]) -> None:
+        """The worker puts files here, ahead of `open` or `load`, since JSON cannot carry them."""
+        self._staged = [
+            Upload(n, bytes(c.to_bytes())) for n, c in zip(names, contents, strict=True)
+        ]
+
+    def load(self) -> None:
+        """Switch to the staged files, or with none to the built-in data. A fault
+        changes nothing."""
+        only_weights = self._staged and all(map(export.is_weights, self._staged))
+        cleared = (*own_data.ABOUT_THE_DATA, *(own_data.ABOUT_ONE_FILE if self.files else ()))
+        texts = {
+            name: text
+            for name, text in self.settings.changed_texts().items()
+            if name not in cleared
+        }
+        if any(map(export.is_weights, self._staged)):
+            texts = {}  # they bring their own settings
+        files = [*(self.files if only_weights else ()), *self._staged]
+        try:
+            panel, _ = export.set_up(self.name, self.kind, texts, files)
+        except MissingDataError:
+            raise
+        except LabError as error:
+            self.notes = [f"{error} The panel keeps what it had."]
+            return
+        self.panel, self.settings, self.files = panel, panel.settings, panel.settings.files
+        self._work, self.state, self.error, self.notes = None, "ready", "", []
+        self._showing_first_figure = False
+
+    def export(self, what: str) -> None:
+        if self._showing_first_figure:
+            self._catch_up()
+        if not self.panel:
+            return
+        if what == "weights":
+            self.panel.offer(f"{self.name}.npz", export.weights(self.name, self.panel))
+        elif what == "script":
+            self.panel.offer(f"run-{self.name}.py", export.script(self.name, self.panel))
+        else:
+            self.panel.offer(f"{self.name}.csv", export.results(self.panel))
 
     def act(self, action: str, arguments: Sequence[Any] = ()) -> None:
         if self._showing_first_figure and action in self.kind.gestures:
@@ -139,6 +195,7 @@ class Host:
             "texts": self.settings.texts(),
             "changed": self.settings.changed_texts(),
             "unused": self.settings.unused(),
+            "files": [file.name for file in self.files],
             "notes": self.notes,
             "error": self.error,
             "previewing": self._work is not None and self.state != "running",
@@ -148,9 +205,8 @@ class Host:
             with np.errstate(all="ignore"):
                 report["picture"] = picture(self.panel, with_scene=self._sent is not self.panel)
             self._sent = self.panel
-            if self.panel.download:
-                (name, content), self.panel.download = self.panel.download, None
-                report["download"] = {"name": name, "content": np.frombuffer(content, np.uint8)}
+            report |= self.panel.outbox
+            self.panel.outbox = {}
         return encode(report)
 
     def _restart(self) -> Panel:

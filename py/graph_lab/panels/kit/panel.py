@@ -4,6 +4,11 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
+import numpy as np
+
+from ...errors import LabError
+from ...nn import Module
+from ...uploads import Preview, Upload
 from ...waiting import Wait
 from .settings import Settings
 
@@ -46,7 +51,24 @@ class Panel:
 
     def __init__(self, settings: Any) -> None:
         self.settings = settings
-        self.download: tuple[str, bytes] | None = None  # a file for the page to save, once
+        self.understood: Preview | None = None  # of the reader's files
+        self.outbox: Frame = {}  # sent to the page once: a `download`, or a `handover`
+
+    def only_file(self) -> Upload:
+        if len(self.settings.files) > 1:
+            raise LabError(f"This panel takes one file: {self.takes}.")
+        file: Upload = self.settings.files[0]
+        return file
+
+    def networks(self) -> Mapping[str, Module]:
+        """Those whose weights can be saved and loaded."""
+        return {}
+
+    def restored(self, epoch: int) -> None:
+        """Saved weights have just been put into `networks`."""
+
+    def offer(self, name: str, content: bytes) -> None:
+        self.outbox["download"] = {"name": name, "content": np.frombuffer(content, np.uint8)}
 
     @property
     def finished(self) -> bool:

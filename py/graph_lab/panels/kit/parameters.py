@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -132,6 +133,33 @@ class Text(Parameter[str]):
     def parse(self, text: str) -> str:
         _require(len(text) <= self.longest)
         return text
+
+
+class Table(Parameter[tuple[tuple[str, ...], ...]]):
+    def __init__(
+        self,
+        default: tuple[tuple[str, ...], ...],
+        rows: int,
+        label: str,
+        help: str,
+        **traits: Unpack[Traits],
+    ) -> None:
+        super().__init__(default, label, help, **traits)
+        self.rows = rows
+
+    @property
+    def expects(self) -> str:
+        return f"JSON: 2 to {self.rows} lists of texts, all of one length"
+
+    def parse(self, text: str) -> tuple[tuple[str, ...], ...]:
+        _require(len(text) <= 100_000 and text.count("[") <= 500)
+        rows = json.loads(text)
+        _require(isinstance(rows, list) and 2 <= len(rows) <= self.rows)
+        _require(all(isinstance(row, list) and 0 < len(row) == len(rows[0]) for row in rows))
+        return tuple(tuple(str(cell).strip() for cell in row) for row in rows)
+
+    def format(self, value: tuple[tuple[str, ...], ...]) -> str:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 N = TypeVar("N", bound=float)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...nn import Array, Random
 from ...scatter import SHAPES, scatter
+from . import own_data
 from . import parameters as p
 from .training import PacedSettings
 
@@ -30,6 +31,8 @@ class PointSettings(PacedSettings):
     shape = p.Choice(SHAPES, "Shape", "Where random points fall.", live=True, resets=("points",))
     seed = p.seed("Chooses the random points.", live=True, resets=("points",))
     model_seed = p.seed("Chooses the first weights and the training examples.", "Model seed")
+    roles = own_data.roles()
+    replaced_by_file = ("count", "shape", "seed")
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         fewest = self.parameters()["count"].stops[0]  # type: ignore[attr-defined]

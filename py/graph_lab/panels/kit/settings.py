@@ -18,11 +18,12 @@ class Recipe(NamedTuple):
 class Settings:
     """Subclasses declare parameters as class attributes, and instances hold their values."""
 
+    replaced_by_file: ClassVar[Sequence[str]] = ()  # they choose built-in data
     recipes: ClassVar[Sequence[Recipe]] = ()
 
     def __init__(self, texts: Mapping[str, str], files: Sequence[Upload] = ()) -> None:
         """Read `texts`. A value that is not valid gets its default, and a line in `faults`."""
-        self.files, self.source = files, "file" if files else "lab"
+        self.files, self.source = tuple(files), "file" if files else "lab"
         self.faults: dict[str, str] = {}
         given = self._parse(texts)
         self._fill(given)
@@ -69,7 +70,10 @@ class Settings:
                 vars(self).update(self._defaults, **given)
 
     def _holds(self, condition: Mapping[str, Sequence[str]]) -> bool:
-        return all(getattr(self, name) in values for name, values in condition.items())
+        return all(self._in_effect(name) in values for name, values in condition.items())
+
+    def _in_effect(self, name: str) -> object:
+        return "file" if self.files and name in self.replaced_by_file else getattr(self, name)
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.parameters()}
@@ -84,8 +88,12 @@ class Settings:
 
     def unused(self) -> list[str]:
         """The parameters that have no effect with the others as they are."""
-        parameters = self.parameters().items()
-        return [name for name, found in parameters if not self._holds(found.traits.get("when", {}))]
+        return [
+            name
+            for name, found in self.parameters().items()
+            if not self._holds(found.traits.get("when", {}))
+            or (self.files and name in self.replaced_by_file)
+        ]
 
 
 def _quote(text: str) -> str:

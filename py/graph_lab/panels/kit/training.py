@@ -77,13 +77,25 @@ class TrainingPanel(Panel):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self.epoch = 0
-        self.counted_from = 0
+        self.counted_from = self._restored_at = 0
         self.curves = Curves()
         self._epoch_in_progress: Iterator[None] | None = None
 
     def train_epoch(self) -> Iterator[float]:
         """Train for one epoch, and yield the loss after each batch."""
         raise NotImplementedError
+
+    def networks(self) -> Mapping[str, nn.Module]:
+        return {"model": self.model}
+
+    def restored(self, epoch: int) -> None:
+        self.epoch = self._restored_at = epoch
+        self.curves = Curves()
+        self.record()
+
+    def is_due(self, every: int) -> bool:
+        """For a test that costs too much to make after every epoch."""
+        return self.epoch % every == 0 or self.epoch == self._restored_at or not self.is_training
 
     def record(self) -> None:
         """Add this epoch to `curves`."""

@@ -18,7 +18,7 @@ _EXPERIMENTS = {
 
 class AnyExperiment(Reward):
     def __new__(cls, settings: Settings) -> Self:
-        return _EXPERIMENTS[settings.experiment](settings)  # type: ignore[return-value]
+        return _EXPERIMENTS["real" if settings.files else settings.experiment](settings)  # type: ignore[return-value]
 
 
 PANEL = AnyExperiment

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ... import nn
 from ...reward.preferences import TASTE
 from ...reward.replies import MOST_PAIRS
+from ..kit import own_data, training
 from ..kit import parameters as p
-from ..kit import training
 from ..kit.panel import Metric, Preset
 
 SIMULATED = {"experiment": ["taste", "policy"]}
@@ -79,12 +79,15 @@ class Settings(training.PacedSettings):
     learning_rate = training.learning_rate(0.05, highest=1)
     epochs = training.epochs(500, 5000, "Steps, each on all the pairs.")
     seed = p.seed("Chooses the simulated data, or the folds of the real data.")
+    roles = own_data.roles()
+    replaced_by_file = ("experiment",)
 
 
 class Reward(training.TrainingPanel):
     title = "Learning a reward from comparisons"
     hint = "Move the hidden taste, or cut the pairs to 30, and see what the comparisons reveal."
     declared = Settings
+    takes = "pairs of chosen and rejected replies, as CSV or JSON Lines"
     settings: Settings
     epochs_a_second = 150
     optimiser: nn.Optimiser
@@ -145,7 +148,7 @@ class Reward(training.TrainingPanel):
         yield float(loss.data)
 
     def record(self) -> None:
-        if self.epoch < 20 or self.epoch % 10 == 0 or self.finished:
+        if self.epoch < 20 or self.is_due(10):
             self.curves.add(self.epoch, self.measure())
 
     def metrics(self) -> dict[str, float]:

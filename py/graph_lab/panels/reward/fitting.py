@@ -104,7 +104,13 @@ class RealPreferences(Reward):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.study = text.Study(pandalm(), Random(settings.seed))
+        if settings.files:
+            from ...readers.pairs import read_pairs
+
+            judgements, self.understood = read_pairs(self.only_file(), settings.roles)
+        else:
+            judgements = pandalm()
+        self.study = text.Study(judgements, Random(settings.seed))
         self.splits: list[tuple[Pairs, Pairs]] = list(map(self.study.split, range(text.FOLDS)))
         self.longer = self.study.in_fold_order(self.study.longer_wins)
         self.begin(Weights(len(text.FEATURES), text.FOLDS))

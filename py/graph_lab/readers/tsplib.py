@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import LabError
 from ..nn import Array
-from . import MOST_CITIES
+from ..tsp import MOST_CITIES
 
 _KEYWORD = re.compile(
     r"^[ \t]*([A-Za-z][A-Za-z_]+)[ \t]*(?::(.*)|(?<=[^\n]) +(.*))?\r?$", re.MULTILINE
@@ -16,7 +16,7 @@ _KEYWORD = re.compile(
 _READ_SECTIONS = {"NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "DISPLAY_DATA_SECTION"}
 
 
-class Instance(NamedTuple):
+class Problem(NamedTuple):
     distances: Array
     positions: Array | None  # for drawing, where the file has any
 
@@ -105,7 +105,7 @@ def _explicit(fields: dict[str, str], size: int) -> Array:
     return distances
 
 
-def _instance(fields: dict[str, str]) -> Instance:
+def _instance(fields: dict[str, str]) -> Problem:
     if (kind := fields.get("TYPE", "TSP").partition(" ")[0]) != "TSP":
         raise LabError(f"TYPE {kind[:40]} is not supported, only TSP")
     for name in fields:
@@ -128,10 +128,10 @@ def _instance(fields: dict[str, str]) -> Instance:
     else:
         raise LabError(f"EDGE_WEIGHT_TYPE {metric[:40]} is not supported")
     np.fill_diagonal(distances, 0)
-    return Instance(distances, positions)
+    return Problem(distances, positions)
 
 
-def read_tsplib(name: str, text: str) -> Instance:
+def read_tsplib(name: str, text: str) -> Problem:
     try:
         return _instance(_split("\n".join(text.splitlines())))
     except LabError as error:

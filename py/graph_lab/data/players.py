@@ -1,0 +1,25 @@
+"""Well-known footballers, with their clubs at the end of the 2022–23 season."""
+
+TABLE = (
+    ("player", "club", "nationality", "position"),
+    ("Messi", "Paris SG", "Argentina", "forward"),
+    ("Mbappé", "Paris SG", "France", "forward"),
+    ("Neymar", "Paris SG", "Brazil", "forward"),
+    ("Marquinhos", "Paris SG", "Brazil", "defender"),
+    ("Benzema", "Real Madrid", "France", "forward"),
+    ("Modrić", "Real Madrid", "Croatia", "midfielder"),
+    ("Vinícius", "Real Madrid", "Brazil", "forward"),
+    ("Courtois", "Real Madrid", "Belgium", "goalkeeper"),
+    ("Kroos", "Real Madrid", "Germany", "midfielder"),
+    ("De Bruyne", "Man City", "Belgium", "midfielder"),
+    ("Haaland", "Man City", "Norway", "forward"),
+    ("Álvarez", "Man City", "Argentina", "forward"),
+    ("Gündoğan", "Man City", "Germany", "midfielder"),
+    ("Ederson", "Man City", "Brazil", "goalkeeper"),
+    ("Alisson", "Liverpool", "Brazil", "goalkeeper"),
+    ("Salah", "Liverpool", "Egypt", "forward"),
+    ("Konaté", "Liverpool", "France", "defender"),
+    ("Kimmich", "Bayern", "Germany", "midfielder"),
+    ("Neuer", "Bayern", "Germany", "goalkeeper"),
+    ("Upamecano", "Bayern", "France", "defender"),
+)

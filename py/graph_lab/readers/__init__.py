@@ -1,0 +1,1 @@
+"""Readers for the reader's own files. In the browser they are fetched when first needed."""

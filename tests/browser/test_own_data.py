@@ -1,0 +1,143 @@
+"""Files in, and results out."""
+
+import io
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from driving import Panel
+from graph_lab.tools.headless import run
+from support import PUBLIC, needs_public_data
+
+MARKUP = "<img src=x onerror=alert(1)>"
+TABLE = f"{MARKUP};größe;kind\n" + "".join(
+    f"{n % 5},5;{n % 7};{'ab'[n % 5 > 2]}\n" for n in range(60)
+)
+
+
+@pytest.fixture(autouse=True)
+def brings_files(reader):
+    reader.brings_files = True
+
+
+def give(panel, files):
+    panel(".own [type=file]").set_input_files(files)
+    expect(panel(".own")).to_have_attribute("open", "")
+    return panel.wait()
+
+
+def made_up(name, content):
+    return {"name": name, "mimeType": "text/plain", "buffer": content}
+
+
+def saved(panel, label):
+    if not panel.root.get_by_text("Copy link").is_visible():
+        panel.root.get_by_text("Share and save").click()
+    with panel.page.expect_download() as download:
+        panel.press(label)
+    return download.value.path().read_bytes()
+
+
+@needs_public_data
+@pytest.mark.parametrize(
+    ("name", "patterns"),
+    [
+        (
+            "message-passing",
+            "graphs/*.gml graphs/*.graphml graphs/*.net graphs/out.* graphs/dolphins.*+ "
+            "cora-csv/*+",
+        ),
+        ("gcn", "graphs/lesmis.net graphs/dolphins.*+ cora-csv/*+"),
+        ("gat", "graphs/football.gml graphs/zachary.net"),
+        ("tasks", "tables/*"),
+        ("playground", "tables/penguins.csv"),
+        ("table-graph", "tables/worldcup*"),
+        ("tsp", "tsplib/gr24.tsp tsplib/ulysses22.tsp tsplib/att48.tsp"),
+        ("retrieval", "kb/*+"),
+    ],
+)
+def test_public_files_load_as_on_the_command_line(reader, name, patterns):
+    """A pattern that ends in + is several files that go together."""
+    trains = {"epochs": 2} if name in ("gcn", "gat", "tasks", "playground") else {}
+    panel = reader.open(name, **trains)
+    for pattern in patterns.split():
+        found = sorted(PUBLIC.glob(pattern.rstrip("+")))
+        for files in [found] if pattern.endswith("+") else [[file] for file in found]:
+            give(panel, files)
+            expect(panel(".understood")).to_contain_text(files[0].stem, timeout=30_000)
+            shown, expected = panel.wait().metrics(), run(name, trains, files)
+            counts = {"nodes", "edges", "rows", "cities", "length", "entities", "relations"} & set(
+                expected
+            )
+            assert {key: shown[key] for key in counts} == {key: expected[key] for key in counts}
+
+
+def test_roles_can_be_changed_and_a_bad_file_changes_nothing(reader):
+    panel = give(
+        reader.open("tasks", speed="max", epochs=20), made_up("t.csv", TABLE.encode("cp1252"))
+    )
+    expect(panel(".understood")).to_contain_text(MARKUP)
+    assert panel.run().metrics()["test_accuracy"] == 1
+    panel.root.get_by_label(f"Role of {MARKUP}").select_option("ignored")
+    before = panel.wait().run().metrics()
+    assert before["test_accuracy"] < 0.9
+    give(panel, made_up("bad.csv", b"a,b\n1,2\n1,2,3\n4,5\n"))
+    expect(panel(".messages")).to_contain_text("bad.csv, line 3")
+    assert panel.metrics() == before
+
+    panel.page.workers[0].evaluate("setTimeout(close)")
+    expect(panel(".messages")).to_contain_text("Your settings were kept")
+    assert panel.wait().run().metrics() == before
+    assert panel.press("Back to the built-in data").wait().metrics()["rows"] > 1000
+
+
+@pytest.mark.parametrize("event", ["paste", "drop"])
+def test_pasting_and_dropping(reader, event):
+    panel = reader.open("hull")
+    panel.root.evaluate(
+        """(root, [kind, text]) => {
+          const data = new DataTransfer();
+          data.setData("text/plain", text);
+          data.items.add(new File([text], "points.tsv"));
+          root.dispatchEvent(kind === "paste" ? new ClipboardEvent(kind, { clipboardData: data })
+                                              : new DragEvent(kind, { dataTransfer: data }));
+        }""",
+        [event, "x\ty\n0\t0\n900\t0\n0\t900\n5\t5\n"],
+    )
+    expect(panel("[data-metric=points]")).to_have_text("4", timeout=20_000)
+    assert panel.metrics()["true_corners"] == 3
+
+
+def test_a_table_is_edited_and_sent_on(reader):
+    page = reader.visit("graphs.html")
+    table = Panel(page, "table-graph").wait()
+    cell = table.root.get_by_label("club, row 1", exact=True)
+    cell.fill(MARKUP)
+    cell.press("Enter")
+    assert table.wait().metrics()["nodes"] == 34
+    expect(table(".lit")).to_have_count(1)
+    table.press("Send to the GCN")
+    expect(Panel(page, "gcn")(".understood")).to_contain_text("34 nodes and 40", timeout=20_000)
+
+    reader.open("table-graph").press("Send to message passing")
+    expect(Panel(reader.page, "message-passing")("[data-metric=nodes]")).to_have_text(
+        "33", timeout=20_000
+    )
+
+
+def test_exports(reader):
+    panel = reader.open("gcn", epochs=15, speed="max").run()
+    trained = panel.metrics()
+    assert saved(panel, "Figure as PNG").startswith(b"\x89PNG")
+    drawing = ElementTree.fromstring(saved(panel, "Figure as SVG"))
+    assert len(drawing.findall(".//{*}path")) > 78
+    assert b"test_accuracy,15," in saved(panel, "Results as CSV")
+    assert b"run('gcn', {'epochs': '15'}" in saved(panel, "Python script")
+    weights = saved(panel, "Weights")
+    assert np.load(io.BytesIO(weights))["model.layers.0.weight"].shape == (34, 16)
+    panel.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    expect(panel.press("Copy link")("output")).to_contain_text("Copied")
+    assert "gcn.epochs=15" in panel.page.evaluate("navigator.clipboard.readText()")
+    assert give(reader.open("gcn"), made_up("gcn.npz", weights)).metrics() == trained
