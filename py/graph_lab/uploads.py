@@ -1,5 +1,6 @@
 """A file of the reader's own, and the account that the lab gives of what it understood."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -22,7 +23,7 @@ class Upload(NamedTuple):
         ).best()
         if found is None:
             raise self.error("it is not text in UTF-8, UTF-16 or Windows-1252")
-        return str(found).removeprefix("\ufeff")
+        return unicodedata.normalize("NFC", str(found)).removeprefix("\ufeff").replace("\0", "")
 
     def error(self, cause: str, line: int | None = None) -> LabError:
         return LabError(f"{self.name}{f', line {line}' if line else ''}: {cause}.")

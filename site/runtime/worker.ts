@@ -122,7 +122,7 @@ class Job {
     bytes.destroy();
     this.reportedAt = performance.now();
     // Frames that are dear to make come less often, so that most of the time goes on the work.
-    this.frameGap = Math.max(FRAME_MILLISECONDS, 3 * (this.reportedAt - began));
+    this.frameGap = Math.max(FRAME_MILLISECONDS, 5 * (this.reportedAt - began));
     this.pageIsDrawing = true;
     post({ type: "report", id: this.id, serial: this.serial, buffer }, [buffer]);
   }

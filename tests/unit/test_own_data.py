@@ -5,6 +5,7 @@ import io
 import json
 import subprocess
 import sys
+import unicodedata
 
 import networkx as nx
 import numpy as np
@@ -52,6 +53,7 @@ def on(panel, *texts, **chosen):
     "content",
     [
         CLEAN.encode(),
+        f"```csv\n{unicodedata.normalize('NFD', CLEAN)}Total,1201.25,\n```".encode(),
         CLEAN.replace(",", ";").replace(".", ",").encode("cp1252"),
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         ("My survey,,\n,,\n" + CLEAN.replace("\n", "\n\n").replace("name", " NAME ")).encode(
@@ -198,7 +200,7 @@ def test_given_queries_count_every_answer():
 
 
 def test_untidy_graphs_are_handled_and_reported():
-    edges = "From,To\na,b\nb,a\nb,b\nb,c\nc,d\nd,e\ne,stranger\n"
+    edges = "Friends, 2026\nFrom,To\na,b\nb,a\nb,b\nb,c\nc,d\nd,e\ne,stranger\n"
     nodes = "id,class,age\na,x,1.5\nb,x,2\nc,y,\nd,Y,4\ne,,5\nalone,x,6\n"
     panel = on("gcn", nodes, edges, epochs=2)
     facts = " ".join(panel.understood.facts)
@@ -244,6 +246,7 @@ def test_pairs_as_csv_and_as_json_lines():
     as_csv = "prompt,chosen,rejected\n" + "".join(",".join(row.values()) + "\n" for row in rows)
     metrics = on("reward", as_csv, epochs=30).metrics()
     assert metrics == on("reward", "\n".join(map(json.dumps, rows)), epochs=30).metrics()
+    assert metrics == on("reward", json.dumps(rows), epochs=30).metrics()
     assert (metrics["test_accuracy"], metrics["longer_accuracy"]) == (1, 0)
 
 

@@ -41,7 +41,7 @@ class Desk:
             shipped = locate(SHIPPED, "The recorded replies are missing.").read_bytes()
             self._restore()
             self._client = Client(
-                cache.Cache([*self.own, *cache.read(shipped, SHIPPED.name)]), self._keep
+                cache.Cache([*cache.read(shipped, SHIPPED.name), *self.own]), self._keep
             )
         return self._client
 

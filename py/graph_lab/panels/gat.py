@@ -64,7 +64,7 @@ class Settings(training.PacedSettings):
     roles = own_data.roles()
     replaced_by_file = ("dataset",)
     recipes = (
-        Recipe({"dataset": ["file"]}, {"node": 0, "learning_rate": 0.01}),
+        Recipe({"dataset": ["file"]}, {"node": 0, "learning_rate": 0.01, "heads": 8}),
         Recipe({"dataset": ["generated"]}, {"node": NODES - 1}),
         Recipe({"dataset": ["karate"]}, {"node": 2, "learning_rate": 0.01}),
     )
@@ -150,8 +150,9 @@ class GraphAttention(training.TrainingPanel):
         return {"model": self.model, "gcn": self.baseline.model}
 
     def train_epoch(self) -> Iterator[float]:
-        self.baseline.step(self.settings.learning_rate, dropout=0, l2=0.0005)
-        yield self.learner.step(self.settings.learning_rate, dropout=0, l2=0.0005)
+        dropout = 0.5 if self.settings.files else 0  # real graphs overfit without it
+        self.baseline.step(self.settings.learning_rate, dropout=dropout, l2=0.0005)
+        yield self.learner.step(self.settings.learning_rate, dropout=dropout, l2=0.0005)
 
     def _steps(self, field: Field) -> tuple[Array, Array | None, Array, Array]:
         """The first layer's projections, scores, weights and results, each with a head axis."""

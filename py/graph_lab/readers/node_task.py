@@ -12,7 +12,7 @@ from ..graphs.graph import NodeTask
 from ..nn import Array, Pattern, Random, Sparse
 from ..uploads import Preview, Upload, chosen_roles
 from .network import Network, id_column, read_graph
-from .supervised import MOST_CLASSES
+from .supervised import MOST_CLASSES, is_identifier
 from .table import Column, Table
 
 ROLES = ("label", "split", "number", "text", "ignored")
@@ -63,11 +63,7 @@ def _guesses(nodes: Table, label_name: str) -> dict[Column, tuple[str, str]]:
     for column in others:
         if label and column is not label and _same_grouping(column, label):
             guesses[column] = "ignored", "a likely label leak: it is the label under other names"
-        elif (
-            column.is_numeric
-            and len(set(column.cells)) == len(nodes)
-            and all(map(str.isdigit, column.cells))
-        ):
+        elif column.is_numeric and is_identifier(column):
             guesses[column] = "ignored", "an identifier"
         elif column.is_numeric:
             guesses[column] = "number", ""

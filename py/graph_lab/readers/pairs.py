@@ -1,6 +1,7 @@
 """Chosen and rejected replies, as a table or as JSON Lines."""
 
 import json
+import re
 from functools import lru_cache
 from os.path import commonprefix
 from typing import Any
@@ -26,7 +27,13 @@ def _as_text(value: Any, part: slice) -> str:
 
 
 def _from_json_lines(file: Upload, text: str) -> list[Judgement]:
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    rows = re.split(r"\r\n|\r|\n", text)
+    if text.lstrip().startswith("["):  # one JSON list, whose items count as lines
+        try:
+            rows = list(map(json.dumps, json.loads(text)))
+        except (ValueError, RecursionError) as error:
+            raise file.error(f"it is not valid JSON ({error})") from None
+    lines = [(number, line) for number, line in enumerate(rows, 1) if line.strip()]
     if len(lines) > MOST_ROWS:
         raise file.error(f"it is over the limit of {MOST_ROWS:,} rows")
     judgements = []
@@ -62,7 +69,7 @@ def _with_prompt(judgement: Judgement, number: int) -> Judgement:
 
 @lru_cache(maxsize=2)
 def read_pairs(file: Upload, roles: str) -> tuple[list[Judgement], Preview]:
-    if (text := file.text()).lstrip().startswith("{"):
+    if (text := file.text()).lstrip().startswith(("{", "[")):
         read = _from_json_lines(file, text)
         preview = Preview([f"{file.name}: {len(read):,} rows."])
     else:

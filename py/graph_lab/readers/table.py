@@ -17,6 +17,7 @@ from ..uploads import MOST_BYTES, MOST_ROWS, Preview, Upload
 
 MOST_COLUMNS = 5000
 _MISSING = {"", "na", "n/a", "nan", "null", "?", "-", "#n/a"}
+_TOTALS = ("total", "totals", "grand total")
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,' \u00a0\u202f]*|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE)
 _THOUSANDS = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ",."}
 _TIDY = str.maketrans("−", "-", "' \u00a0\u202f%")
@@ -122,6 +123,12 @@ class Table:
         if not rows:
             raise file.error("it is empty")
         start, width = _start([cells for _, cells in rows[:60]])
+        headed = (
+            at
+            for at, (_, cells) in enumerate(rows[:10])
+            if len(set(map(simple, cells)) & set(headings or ())) > 1
+        )
+        start = next(headed, start)  # a title with a comma in it looks like an edge
         first = rows[start][1][:width]
         has_words = any(cell and not _NUMBER.fullmatch(cell) for cell in first)
         if headings is None:
@@ -139,6 +146,8 @@ class Table:
             raise file.error(
                 f"it is over the limit of {most_rows:,} rows or {MOST_COLUMNS:,} columns"
             )
+        self.has_totals = bool(body) and simple(body[-1][1][0]).rstrip(":") in _TOTALS
+        body = body[: len(body) - self.has_totals]
         if not body:
             raise file.error("it has a header, but no rows")
         for line, cells in body:
@@ -181,6 +190,7 @@ class Table:
         preview = Preview(
             [f"{self.file.name}: {len(self):,} rows, {len(self.columns):,} columns."], roles
         )
+        preview.count(self.has_totals, "Rows of totals skipped")
         preview.count(self.titles, "Lines skipped above the table")
         preview.count(self.short_rows, "Rows that end early, whose other cells count as missing")
         return preview
@@ -225,7 +235,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         is_comment = at_top and re.match(
             r"[#%]( |$)|sep=", " ".join(cells) if delimiter == " " else row[0] if row else ""
         )
-        if any(cells) and not is_comment:
+        if any(cells) and not is_comment and not cells[0].startswith("```"):  # pasted from a chat
             at_top = False
             yield reader.line_num, cells
 

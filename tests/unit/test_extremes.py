@@ -1,0 +1,63 @@
+"""Each panel, driven from its declaration through seeded settings, extremes included."""
+
+import json
+import random
+
+import pytest
+
+from graph_lab import panels
+from graph_lab.panels.kit import parameters as p
+from graph_lab.panels.kit.host import Host
+
+# Only to keep the test quick.
+CAPS = {"epochs": 3, "count": 50, "nodes": 300, "points": 300, "pairs": 500, "problems": 128}
+
+
+def draw(parameter, chance):
+    if isinstance(parameter, p.Choice):
+        return chance.choice(
+            [option for option in parameter.options if option not in ("dense", "cora")]
+        )
+    if isinstance(parameter, p.Flag):
+        return chance.choice(["true", "false"])
+    if isinstance(parameter, p.Integer | p.Number):
+        stops = parameter.stops
+        value = chance.choice([stops[0], stops[-1], chance.choice(stops)])
+        return str(min(value, CAPS.get(parameter.name, value)))
+    if isinstance(parameter, p.Integers | p.Numbers | p.Points):
+        fewest, most = parameter.count
+        count = chance.choice([fewest, len(parameter.default), min(most, 6)])
+        width = 2 if isinstance(parameter, p.Points) else 1
+        return ",".join(
+            ":".join(f"{chance.choice(parameter.bounds):g}" for _ in range(width))
+            for _ in range(count)
+        )
+    return chance.choice([parameter.format(parameter.default), "", "<b>é</b>"])
+
+
+@pytest.mark.parametrize("name", panels.names())
+def test_any_settings_end_in_a_picture_or_a_message(name):
+    chance, kind = random.Random(0), panels.load(name)
+    parameters = kind.declared.parameters().values()
+    actions = [action.name for action in kind.actions if hasattr(kind, action.name)]
+    for _ in range(12):
+        host = Host(name)
+        for command in ("open", "configure"):
+            texts = {
+                each.name: draw(each, chance)
+                for each in parameters
+                if each.name == "epochs" or chance.random() < 0.5
+            }
+            texts |= {"speed": "max"} if "speed" in kind.declared.parameters() else {}
+            first = [command, texts, False] if command == "open" else [command, texts]
+            for order in (
+                first,
+                ["act", chance.choice(actions)],
+                ["act", "run"],
+                ["export", "results"],
+            ):
+                host.handle(json.dumps(order))
+                while host.advance(1) >= 0:
+                    pass
+                assert host.report(), texts  # it refuses numbers that are not finite
+            assert host.state == "done" or host.error, texts
