@@ -19,7 +19,6 @@ class Client:
         """`keep` stores each new recording. Until `server` is set, nothing is contacted."""
         self.cache, self.keep = cache, keep
         self.server: Server | None = None
-        self.answered = 0
         self.streams: dict[str, str] = {}  # the text so far of each reply on its way
 
     def remember(self, recording: Recording) -> bool:
@@ -76,7 +75,6 @@ class Client:
             ask = next(script)
             while True:
                 reply = yield from self._answer(ask)
-                self.answered += 1
                 ask = script.send(reply)
 
     def run(self, scripts: Sequence[Script[Any]]) -> Waiting[None]:

@@ -47,7 +47,7 @@ def record(server: Server, model: str, out: Path) -> None:
         unfinished.write_text(cache.write(replies), encoding="utf-8")
         unfinished.replace(out)
         print(
-            f"  reply {client.answered + 1}: {len(recording.reply.split())} words", file=sys.stderr
+            f"  reply {len(list(replies))}: {len(recording.reply.split())} words", file=sys.stderr
         )
 
     DESK.client = client = Client(replies, keep)
