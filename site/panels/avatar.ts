@@ -62,7 +62,7 @@ export default function view(
     ),
   );
   const thinking = part(
-    6,
+    12,
     "What the model said",
     said,
     html("details", {}, html("summary", {}, "The prompt"), prompt),
@@ -76,7 +76,7 @@ export default function view(
     ),
     part(6, "Hit@1 on validation queries", curve.element),
     part(6, weightsCaption, weights.element),
-    part(6, casesCaption, cases.element),
+    part(12, casesCaption, cases.element),
     thinking,
     seat,
   );

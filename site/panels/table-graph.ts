@@ -2,6 +2,7 @@ import { Cloud } from "../charts/cloud";
 import { classColour, css } from "../charts/colours";
 import { button, html, part, pool, range, rows, set, write } from "../charts/dom";
 import { GraphChart } from "../charts/graph";
+import { widthOf } from "../charts/measure";
 import type { Draw, PanelHandle } from "../runtime/view";
 
 interface Scene {
@@ -139,12 +140,13 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
       });
       return;
     }
+    const isRoomy = widthOf(small.element) > 450 || !scene.origins.some(Boolean);
     small.draw(
       rows(scene.positions, 2).map(([x, y], node) => ({
         x,
         y,
         title: scene.names[node],
-        note: scene.names[node].slice(0, 14),
+        note: isRoomy || scene.origins[node] || lit.has(node) ? scene.names[node].slice(0, 14) : "",
         fill: css(colours[scene.origins[node]], scene.origins[node] ? 0.8 : 0.2),
         square: scene.origins[node] > 0,
         halo: lit.has(node) ? (node === active ? "model" : "model-faint") : undefined,

@@ -53,6 +53,16 @@ def test_proofs_agree_with_integer_programming(shape, size):
         assert proof.length == pytest.approx(optimal_length(distances), rel=1e-7)
 
 
+@pytest.mark.parametrize("clusters", [2, 3, 6])
+def test_tight_clusters_are_proven_quickly(clusters):
+    random = nn.Random(0)
+    points = random.rand(clusters, 2)[np.arange(30) % clusters] + 0.01 * random.rand(30, 2)
+    proof = Proof(distances := distances_between(points), np.array(tsp.solve(points, 64, True)))
+    list(proof.search(5000))
+    assert proof.optimal
+    assert proof.length == pytest.approx(optimal_length(1000 * distances) / 1000, rel=1e-7)
+
+
 def test_an_unproven_reference_has_a_true_lower_bound():
     panel = finish("tsp", count=75, beam=1)
     metrics = panel.metrics()

@@ -30,6 +30,32 @@ def _follow(a: Array, b: Array) -> Array:
     return np.array(tour)
 
 
+class _Climber:
+    """Shor's r-algorithm. It walks uphill until the slope turns, then shrinks space across the
+    ridge that it crossed. Plain subgradient steps zigzag for ever on tight clusters of cities."""
+
+    def __init__(self, slope: Array, stride: float) -> None:
+        self.space, self.stride, self.steps = np.eye(len(slope)), stride, 0
+        self._aim(slope)
+
+    def _aim(self, slope: Array) -> None:
+        seen = slope @ self.space
+        self.slope, self.steps = slope, 0
+        self.direction = self.space @ seen / (np.sqrt(seen @ seen) or 1)
+
+    def move(self, slope: Array) -> Array:
+        if slope @ self.direction <= 0:
+            across = (slope - self.slope) @ self.space
+            across /= np.sqrt(across @ across) or 1
+            self.space -= 0.6 * np.outer(self.space @ across, across)
+            self.stride *= 0.95 if self.steps == 1 else 1
+            self._aim(slope)
+        elif self.steps >= 2:
+            self.stride *= 1.2
+        self.steps += 1
+        return self.stride * self.direction
+
+
 class Proof:
     """The best tour known, and a length that no tour can go below."""
 
@@ -57,7 +83,7 @@ class Proof:
         waiting = [(0.0, np.zeros((size, size), np.int8), np.zeros(size))]
         while waiting and self.trees < most_trees:
             _, rules, tolls = waiting.pop()
-            rounds = 25 if self.trees else min(most_trees, 200)
+            rounds = 40 if self.trees else min(most_trees, 600)
             bound, tolls, tree = yield from self._ascend(rules, tolls, rounds)
             if not self._settles(bound):
                 waiting += [(bound, branch, tolls) for branch in _branches(rules, *tree)]
@@ -67,7 +93,7 @@ class Proof:
         self, rules: Array, tolls: Array, rounds: int
     ) -> Generator[None, None, tuple[float, Array, tuple[Array, Array]]]:
         costs = self.distances + rules * (100 * self.length + 1)
-        best, direction, stride, stalled = (-np.inf, tolls, (tolls, tolls)), 0 * tolls, 1.0, 0
+        best, climber = (-np.inf, tolls, (tolls, tolls)), None
         for _ in range(rounds):
             yield
             self.trees += 1
@@ -80,13 +106,10 @@ class Proof:
                 self.offer(_follow(a, b))
             if not excess.any() or self._settles(bound):
                 return bound, tolls, (a, b)
-            stalled += 1
             if bound > best[0]:
-                best, stalled = (bound, tolls, (a, b)), 0
-            elif stalled % (2 + rounds // 25) == 0:
-                stride *= 0.7
-            direction = 0.5 * direction + 0.5 * excess  # the memory damps zigzags
-            tolls = tolls + stride * (self.length - bound) / (excess @ excess) * 2 * direction
+                best = bound, tolls, (a, b)
+            climber = climber or _Climber(excess, (self.length - bound) / np.sqrt(excess @ excess))
+            tolls = tolls + climber.move(excess)
         return best
 
 
