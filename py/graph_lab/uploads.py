@@ -1,9 +1,9 @@
 """A file of the reader's own, and the account that the lab gives of what it understood."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-from urllib.parse import unquote
 
 from .errors import LabError
 
@@ -39,6 +39,11 @@ class Preview:
         """Report a fact about some rows, nodes or edges, if there are any."""
         if number:
             self.facts.append(f"{fact}: {number:,}.")
+
+
+def unquote(name: str) -> str:
+    """A column's name in a list setting has its separators, and %, written as in a URL."""
+    return re.sub("%(25|2C|3B)", lambda code: chr(int(code[1], 16)), name, flags=re.IGNORECASE)
 
 
 def chosen_roles(text: str) -> dict[str, str]:

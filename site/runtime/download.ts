@@ -2,7 +2,7 @@ import type { Downloads } from "./protocol";
 
 type Progress = (loaded: number, total: number) => void;
 
-/** Fetch the named files at once, and report their joint progress about 100 times. */
+/** Fetch the named files at once, and report their joint progress about 20 times. */
 export function download(downloads: Downloads, names: string[], progress: Progress) {
   const total = names.reduce((sum, name) => sum + downloads[name].bytes, 0);
   let loaded = 0;
@@ -17,7 +17,7 @@ export function download(downloads: Downloads, names: string[], progress: Progre
         transform(chunk, stream) {
           received += chunk.length;
           loaded += chunk.length;
-          if (loaded === total || loaded - reported > total / 100) {
+          if (loaded === total || loaded - reported > total / 20) {
             reported = loaded;
             progress(loaded, total);
           }

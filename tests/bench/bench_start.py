@@ -60,7 +60,7 @@ def measure(lab):
     stock_size, _, size = (megabytes(visit(lab, page, listing=True)[1]) for page in pages)
     rounds = [[visit(lab, page)[0] for page in pages] for _ in range(2 * REPEATS - 1)]
     stock, *ours = map(median, zip(*rounds, strict=True))
-    for what, seconds in zip(("one panel", "a chapter of two"), ours, strict=True):
+    for what, seconds in zip(("one panel", "a chapter of three"), ours, strict=True):
         yield Row(
             f"Cold start to `ready`, {what}",
             f"{seconds:.2f} s, {stock / seconds:.2f}× sooner",

@@ -3,12 +3,12 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from urllib.parse import unquote
 
 from ..data import players
 from ..errors import LabError
 from ..graphs.layout import force_layout
 from ..tabular.linking import count_components, link
+from ..uploads import unquote
 from .kit import parameters as p
 from .kit import settings as kit
 from .kit.panel import Action, Frame, Metric, Panel, Preset, Work

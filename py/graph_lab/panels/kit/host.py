@@ -11,7 +11,7 @@ from ...errors import LabError, MissingDataError
 from ...uploads import Upload
 from ...waiting import Wait
 from .. import load
-from . import export, own_data
+from . import own_data
 from .panel import Frame, Panel, Work
 from .wire import encode
 
@@ -114,6 +114,8 @@ class Host:
     def load(self) -> None:
         """Switch to the staged files, or with none to the built-in data. A fault
         changes nothing."""
+        from . import export  # few visits need it, so it is kept out of the start-up
+
         only_weights = self._staged and all(map(export.is_weights, self._staged))
         cleared = (*own_data.ABOUT_THE_DATA, *(own_data.ABOUT_ONE_FILE if self.files else ()))
         texts = {
@@ -136,6 +138,8 @@ class Host:
         self._showing_first_figure = False
 
     def export(self, what: str) -> None:
+        from . import export
+
         if self._showing_first_figure:
             self._catch_up()
         if not self.panel:
