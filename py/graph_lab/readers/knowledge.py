@@ -100,13 +100,7 @@ def read_collection(
     table, (ids, types) = tables["entities"]
     if len(table) > MOST_NODES:
         raise table.file.error(f"it is over the limit of {MOST_NODES:,} entities")
-    index: dict[str, int] = {}
-    for line, name in zip(table.lines, ids.cells, strict=True):
-        if name in index or not name:
-            raise table.file.error(
-                f"each entity needs an id of its own, but this is “{name[:40]}”", line
-            )
-        index[name] = len(index)
+    index = ids.as_ids("entity")
     names, texts = table.find("name", "title") or ids, table.find("text", "description")
     cells = zip(types.cells, names.cells, texts.cells if texts else names.cells, strict=True)
     entities = [Entity(kind.casefold(), name, text) for kind, name, text in cells]

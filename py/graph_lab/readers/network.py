@@ -42,36 +42,31 @@ def _ends(table: Table) -> list[tuple[str, str]]:
     return ends
 
 
-def _is_edge_list(table: Table) -> bool:
-    """A table of nodes names each only once."""
-    return bool(table.find(*_SOURCES) and table.find(*_TARGETS)) or len(
-        set(id_column(table).cells)
-    ) < len(table)
+def _edge_list_signs(table: Table) -> tuple[bool, bool]:
+    """It has columns named for ends; it repeats a node, which a table of nodes never does."""
+    names_ends = bool(table.find(*_SOURCES) and table.find(*_TARGETS))
+    return names_ends, names_ends or len(set(id_column(table).cells)) < len(table)
 
 
 def _parts(files: tuple[Upload, ...]) -> tuple[list[tuple[str, str]], Table | None, Preview]:
     if len(files) > 2:
         raise LabError("A graph is one file, with at most one more for its nodes.")
-    kinds = [format_of(file.text()) for file in files]
+    texts = [file.text() for file in files]
+    kinds = [format_of(text) for text in texts]
     tables = [
         Table(f, _HEADINGS, MOST_EDGES) for f, kind in zip(files, kinds, strict=True) if not kind
     ]
-    for file, kind in zip(files, kinds, strict=True):
+    for file, text, kind in zip(files, texts, kinds, strict=True):
         if kind:
             if len(files) - len(tables) > 1:
                 raise LabError("Give one graph at a time.")
-            own_nodes, ends, is_directed = read_network(file, file.text(), kind)
+            own_nodes, ends, is_directed = read_network(file, text, kind)
             facts = [
                 f"{file.name} is {kind}.",
                 *["Its edges have directions, which are ignored."] * is_directed,
             ]
             return ends, tables[0] if tables else Table(own_nodes, NODE_IDS), Preview(facts)
-    tables.sort(
-        key=lambda table: (
-            not (table.find(*_SOURCES) and table.find(*_TARGETS)),
-            not _is_edge_list(table),
-        )
-    )
+    tables.sort(key=_edge_list_signs, reverse=True)
     preview = tables[0].preview()
     preview.count(
         len(tables[0].columns) - 2, "Columns of the edge list that are not used, such as weights"
@@ -82,14 +77,7 @@ def _parts(files: tuple[Upload, ...]) -> tuple[list[tuple[str, str]], Table | No
 @lru_cache(maxsize=2)
 def read_graph(files: tuple[Upload, ...]) -> Network:
     ends, nodes, preview = _parts(files)
-    index: dict[str, int] = {}
-    if nodes:
-        for line, name in zip(nodes.lines, id_column(nodes).cells, strict=True):
-            if name in index or not name:
-                raise nodes.file.error(
-                    f"each node needs an id of its own, but this is “{name[:40]}”", line
-                )
-            index[name] = len(index)
+    index = id_column(nodes).as_ids("node") if nodes else {}
     listed = len(index)
     pairs = np.array(
         [[index.setdefault(end, len(index)) for end in pair] for pair in ends], int

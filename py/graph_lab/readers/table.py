@@ -56,6 +56,16 @@ class Column:
         line = self.table.lines[self.cells.index(cell)]
         return self.table.file.error(f"“{cell[:40]}” in column {self.name[:40]} {cause}", line)
 
+    def as_ids(self, noun: str) -> dict[str, int]:
+        """Each id's row. An empty or repeated one is refused."""
+        rows: dict[str, int] = {}
+        for line, name in zip(self.table.lines, self.cells, strict=True):
+            if name in rows or not name:
+                cause = f"each {noun} needs an id of its own, but this is “{name[:40]}”"
+                raise self.table.file.error(cause, line)
+            rows[name] = len(rows)
+        return rows
+
     def _decimal_mark(self) -> str:
         for column in [self, *self.table.columns]:  # its own cells know best
             if mark := column.evident_mark:
