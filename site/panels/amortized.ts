@@ -55,7 +55,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     write(caption, `Unseen problem ${settings.problem}. ${height} is f.`);
     write(
       values,
-      `f is ${fixed(frame.prediction_value, 3)} at the prediction, and ${fixed(frame.minimum_value, 3)} at the true minimum.`,
+      `f is ${fixed(frame.prediction_value, 3)} at the prediction, and ${fixed(frame.minimum_value, 3)} at the true minimum. Anchors 1 to 4 have α = ${Array.from(frame.offsets, (offset) => fixed(offset)).join(", ")}.`,
     );
     pool(problems, frame.each.length, (at) =>
       button("", () => panel.set({ problem: String(at + 1) })),

@@ -66,12 +66,12 @@ export class Landscape {
         x,
         y,
         title: `Anchor ${index + 1}, ${offset}`,
-        note: offset,
-        fill: css("ink"),
+        text: String(index + 1),
+        fill: css("paper"),
         faint: depth < 0,
       };
     });
-    this.chart.draw(nodes, [], { radius: 7, aspect: 1, margin: MARGIN });
+    this.chart.draw(nodes, [], { radius: 9, aspect: 1, margin: MARGIN });
     this.chart.under.replaceChildren(
       dimensions === 2 ? this.ring(problem.landscape) : this.sphere(problem.landscape, mapRows),
     );
