@@ -23,15 +23,34 @@ const page = await build({
   ...shared,
   entryPoints: ["site/runtime/main.ts", ...views.map((name) => `site/panels/${name}`)],
 });
-const others = await build({
+const withPyodide = {
   ...shared,
-  entryPoints: ["site/runtime/worker.ts", "site/styles/lab.css"],
   define: { LOCK_FILE: JSON.stringify(JSON.stringify({ info: lockFile.info, packages: {} })) },
   loader: { ".woff2": "file" },
   external: ["node:*", "ws"], // Pyodide imports these only under Node
   logOverride: { "direct-eval": "silent" },
+};
+const others = await build({
+  ...withPyodide,
+  entryPoints: ["site/worker/worker.ts", "site/worker/gate.ts", "site/styles/lab.css"],
 });
-const outputs = { ...page.metafile.outputs, ...others.metafile.outputs };
+// The sandbox has no origin to import from, so it is one file.
+const sandbox = await build({
+  ...withPyodide,
+  splitting: false,
+  entryPoints: ["site/worker/sandbox.ts"],
+});
+// The site builder puts these two into other files.
+await build({
+  ...shared,
+  format: "iife",
+  splitting: false,
+  entryNames: "[name]",
+  entryPoints: { early: "site/runtime/early.ts", sw: "site/offline/service-worker.ts" },
+});
+const builds = [page, others, sandbox].map(({ metafile }) => metafile);
+const outputs = Object.assign({}, ...builds.map((built) => built.outputs));
+const packageOf = (input) => input.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? [];
 
 /** The file made from `entry`, then all that it imports at once. */
 function filesOf(entry) {
@@ -46,7 +65,10 @@ function filesOf(entry) {
 
 const bundle = {
   main: filesOf("site/runtime/main.ts"),
-  worker: filesOf("site/runtime/worker.ts")[0],
+  ...Object.fromEntries(
+    ["worker", "gate", "sandbox"].map((name) => [name, filesOf(`site/worker/${name}.ts`)[0]]),
+  ),
+  packages: [...new Set(builds.flatMap(({ inputs }) => Object.keys(inputs).flatMap(packageOf)))],
   styles: filesOf("site/styles/lab.css")[0],
   views: Object.fromEntries(
     views.map((name) => [basename(name, ".ts"), filesOf(`site/panels/${name}`)]),

@@ -36,10 +36,15 @@ def compile_library(packages: str, out: str) -> None:
                 _write(Path(out), name, library.read(name), optimize=2)
     startup = Path(__file__).with_name("sitecustomize.py")
     _write(Path(out), startup.name, startup.read_bytes(), optimize=2)
-    for name in ("numpy", "charset_normalizer"):
+    for name in ("numpy", "charset_normalizer", "micropip"):
         compile_package(Path(packages, name), Path(out), _LEFT_OUT, optimize=2)
     # networkx edits its own docstrings as it is imported, so it must keep them.
     compile_package(Path(packages, "networkx"), Path(out), _LEFT_OUT, optimize=0)
+    # From these, micropip knows which requirements are met already.
+    for metadata in Path(packages).glob("*.dist-info/METADATA"):
+        head = metadata.read_bytes().splitlines(keepends=True)
+        wanted = (line for line in head if line.startswith((b"Metadata-", b"Name:", b"Version:")))
+        _write(Path(out), str(metadata.relative_to(packages)), b"".join(wanted), optimize=0)
 
 
 def compile_lab(package: str, out: str) -> list[str]:

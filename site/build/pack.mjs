@@ -41,8 +41,8 @@ const allLabFiles = compiler
   )
   .toJs()
   .map((name) => [name, compiler.FS.readFile(`/lab/${name}`)]);
-const isReader = ([name]) => name.startsWith("graph_lab/readers/");
-const labFiles = allLabFiles.filter((file) => !isReader(file));
+const isRare = ([name]) => /^graph_lab\/(readers|live)\//.test(name);
+const labFiles = allLabFiles.filter((file) => !isRare(file));
 
 // A second interpreter does only what the worker does, to find which modules that takes.
 const tracer = await startPython(
@@ -79,7 +79,7 @@ const isNumpy = (name) => name.startsWith("numpy/");
 
 const isNetworkx = (name) => name.startsWith("networkx/");
 const later = {
-  rest: [...read(rest.filter((name) => !isNetworkx(name))), ...allLabFiles.filter(isReader)],
+  rest: [...read(rest.filter((name) => !isNetworkx(name))), ...allLabFiles.filter(isRare)],
   networkx: read(rest.filter(isNetworkx)),
 };
 const holds = Object.fromEntries(

@@ -48,5 +48,6 @@ export function freshCanvas(canvas: HTMLCanvasElement, width: number, height: nu
 
 export function pointerIn(element: Element, event: MouseEvent): [number, number] {
   const box = element.getBoundingClientRect();
-  return [event.clientX - box.left, event.clientY - box.top];
+  const zoom = element.currentCSSZoom ?? 1; // the presenter view enlarges a panel
+  return [(event.clientX - box.left) / zoom, (event.clientY - box.top) / zoom];
 }

@@ -8,6 +8,7 @@ import { Table } from "../charts/table";
 import type { Draw, PanelHandle } from "../runtime/view";
 
 interface Scene {
+  model_name: string;
   size: number;
   first_name: number;
   labels: Int32Array;
@@ -37,6 +38,12 @@ interface Settings {
   epochs: number;
 }
 
+const SCORE_RULES: Record<string, string> = {
+  gat: "LeakyReLU(a·Whᵢ + b·Whⱼ)",
+  gatv2: "a·LeakyReLU(Vhᵢ + Whⱼ)",
+  own: "your function",
+};
+
 const vector = (values: ArrayLike<number>) =>
   `(${Array.from(values, (value) => fixed(value, 1)).join(", ")})`;
 
@@ -59,7 +66,7 @@ function drawSteps(table: Table, scene: Scene, frame: Frame, model: string): voi
     columns.push(["2. No score", (at) => `1/√(${degree}·${frame.degrees[at]})`]);
   } else if (single) {
     const { scores } = frame;
-    const rule = model === "gat" ? "LeakyReLU(a·Whᵢ + b·Whⱼ)" : "a·LeakyReLU(Vhᵢ + Whⱼ)";
+    const rule = SCORE_RULES[model];
     columns.push([`2. Score: ${rule}`, (at) => fixed(scores[at])]);
   }
   const weighing = !frame.scores
@@ -165,7 +172,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
       ? "The sum is its score for each class."
       : "This is the first of two layers.";
     write(stepsCaption, `The steps at node ${name}. ${layer}`);
-    drawSteps(steps, scene, frame, settings.model);
+    drawSteps(steps, scene, frame, scene.model_name);
 
     const { curves } = frame;
     const axes = {
@@ -184,7 +191,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     };
     attention.draw({ ...axes, series: [uniform, ours(curves.informative_share)] });
     const baseline =
-      settings.model === "gcn"
+      scene.model_name === "gcn"
         ? []
         : [{ label: "GCN", values: curves.gcn_accuracy, colour: "baseline" }];
     accuracy.draw({ ...axes, series: [...baseline, ours(curves.test_accuracy)] });

@@ -1,4 +1,4 @@
-import { css } from "../charts/colours";
+import { css, signColour } from "../charts/colours";
 import { Curve } from "../charts/curve";
 import { button, html, part, range, rows, write } from "../charts/dom";
 import { fixed, number } from "../charts/format";
@@ -11,6 +11,7 @@ import { drawArithmetic } from "./message-passing/arithmetic";
 import { GraphEditor } from "./message-passing/editor";
 
 interface Scene {
+  aggregation: string;
   positions: Float32Array;
   edges: Int32Array;
   adjacency: Float32Array;
@@ -36,7 +37,6 @@ interface Frame {
 }
 
 interface Settings {
-  aggregation: string;
   self_loops: boolean;
   signal: number[];
 }
@@ -46,6 +46,7 @@ const WEIGHT_CAPTIONS: Record<string, string> = {
   mean: "Â: each link over dᵢ",
   sum: "Â: the links as they are",
   max: "Â: who is heard (max has no weights)",
+  own: "Â: who is heard (your function does the rest)",
 };
 
 export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene, Frame, Settings> {
@@ -134,7 +135,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     const edges = [...rows(scene.edges, 2), ...loops].map(
       ([from, to]): EdgeMark => ({ from, to, ...(lit(from, to) && { colour: "ink", width: 2.4 }) }),
     );
-    const largest = Math.max(...frame.values) || 1;
+    const largest = Math.max(...frame.values.map(Math.abs)) || 1;
     graph.draw(
       editor.laidOut.map(([x, y], node) => ({
         x,
@@ -147,7 +148,10 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
               ? number(frame.values[node], 2)
               : "",
         title: `Node ${node}${scene.names[node] ? ` (${scene.names[node]})` : ""}, value ${number(frame.values[node])}`,
-        fill: css("positive", 0.75 * Math.sqrt(frame.values[node] / largest)),
+        fill: css(
+          signColour(frame.values[node]),
+          0.75 * Math.sqrt(Math.abs(frame.values[node]) / largest),
+        ),
         square: settings.signal.includes(node),
         halo:
           node === (linkingFrom ?? frame.node)
@@ -183,13 +187,13 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
       adjacencyCaption,
       settings.self_loops ? "A + I: who is linked, with self-loops" : "A: who is linked",
     );
-    write(weightsCaption, WEIGHT_CAPTIONS[settings.aggregation]);
+    write(weightsCaption, WEIGHT_CAPTIONS[scene.aggregation]);
 
     write(sumCaption, `What node ${frame.node} hears in layer ${frame.layer || 1}`);
-    drawArithmetic(sum, { ...frame, aggregation: settings.aggregation });
+    drawArithmetic(sum, { ...frame, aggregation: scene.aggregation });
     curve.draw({
       x: range(scene.distinctness.length),
-      series: [{ label: settings.aggregation, values: scene.distinctness, colour: "model" }],
+      series: [{ label: scene.aggregation, values: scene.distinctness, colour: "model" }],
       xLabel: "layers",
       yRange: [0, 1],
       marker: frame.layer,

@@ -1,6 +1,7 @@
 // The buttons under "Share and save".
 
-import { find } from "../charts/dom";
+import { find, html } from "../charts/dom";
+import { siteUrl } from "./config";
 import type { Texts } from "./protocol";
 import { save } from "./save";
 import type { PanelHandle } from "./view";
@@ -8,7 +9,7 @@ import type { PanelHandle } from "./view";
 export function offerExports(
   root: HTMLElement,
   panel: PanelHandle,
-  changed: () => Texts,
+  link: (isEmbed: boolean) => Texts,
   askPython: (what: string) => void,
 ): void {
   const name = root.dataset.panel;
@@ -20,15 +21,34 @@ export function offerExports(
       save(`${name}.${kind}`, await snapshot[kind](find(root, ".figure")));
     });
   }
-  panel.handle("copy-link", async () => {
-    const url = new URL(`${location.pathname}#${name}`, location.href);
-    for (const [setting, text] of Object.entries(changed()))
+  function withSettings(page: string, isEmbed: boolean): string {
+    const url = new URL(page, location.href);
+    for (const [setting, text] of Object.entries(link(isEmbed)))
       url.searchParams.set(`${name}.${setting}`, text);
-    const output = find(root, "output");
-    output.textContent = url.href; // it stays on show where the clipboard is not allowed
-    await navigator.clipboard?.writeText(url.href).then(
-      () => output.replaceChildren("Copied. A link holds the settings, and not your files."),
+    return url.href;
+  }
+
+  /** The text stays on show, for where the clipboard is not allowed. */
+  async function copy(text: string): Promise<void> {
+    const output = find(root, ".foot output");
+    output.replaceChildren(html("code", {}, text));
+    await navigator.clipboard?.writeText(text).then(
+      () => output.prepend("Copied. It holds the settings, and not your files."),
       () => {},
     );
+  }
+
+  panel.handle("copy-link", () => copy(withSettings(`${location.pathname}#${name}`, false)));
+  panel.handle("embed", () => {
+    const frame = html("iframe", {
+      src: withSettings(siteUrl(`embed/${name}/`), true),
+      title: find(root, `#${name}-title`).textContent ?? "",
+      width: "100%",
+      height: Math.min(find(root, ".foot").offsetTop + 120, 1200),
+      style: "border: 0",
+      allow: "fullscreen; clipboard-write",
+      loading: "lazy",
+    });
+    copy(frame.outerHTML);
   });
 }

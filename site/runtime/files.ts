@@ -29,11 +29,13 @@ export class OwnFiles {
   /** Kept, so that a restarted worker gets them again. */
   inUse: Upload[] = [];
   private offered: Upload[] = [];
+  private shown?: Understood | null;
   private readonly section: HTMLDetailsElement;
 
   constructor(
     private readonly root: HTMLElement,
     private readonly panel: PanelHandle,
+    private readonly dataSets: Record<string, Record<string, string>>,
     private readonly send: (files: Upload[]) => void,
     private readonly refuse: (fault: string) => void,
   ) {
@@ -71,6 +73,20 @@ export class OwnFiles {
     };
   }
 
+  /** The course's data set that is in use, if one is. */
+  get dataSet(): string {
+    return this.inUse.every(({ dataSet }) => dataSet) ? (this.inUse[0]?.dataSet ?? "") : "";
+  }
+
+  /** For the next `open`. No name means the built-in data. Returns notes for the reader. */
+  useDataSet(dataSet = ""): string[] {
+    const isKnown = Object.hasOwn(this.dataSets, dataSet);
+    const files = Object.entries(isKnown ? this.dataSets[dataSet] : {});
+    this.inUse = files.map(([name, url]) => ({ name, content: siteUrl(url), dataSet }));
+    this.offered = [];
+    return dataSet && !isKnown ? [`This course has no data set “${dataSet}”.`] : [];
+  }
+
   takeHandover(): void {
     const key = handoverKey(this.root.dataset.panel ?? "");
     try {
@@ -82,12 +98,12 @@ export class OwnFiles {
     }
   }
 
-  /** `understood` is undefined while it stays the same. */
+  /** `understood` is a new object only when Python has made a new experiment. */
   show(names: string[], understood?: Understood | null): void {
-    if (understood === undefined) return;
-    const known = [...this.offered, ...this.inUse];
+    const known = [...this.offered.splice(0), ...this.inUse];
+    if (understood === this.shown) return;
+    this.shown = understood;
     this.inUse = names.flatMap((name) => known.find((file) => file.name === name) ?? []);
-    this.offered = [];
     for (const action of ["add-files", "clear-files"])
       find(this.section, `[data-action=${action}]`).hidden = !names.length;
     const area = find(this.section, ".understood");
@@ -111,7 +127,7 @@ export class OwnFiles {
   }
 
   private load(files: Upload[]): void {
-    this.offered = files;
+    this.offered = [...files];
     this.section.open ||= files.length > 0;
     this.send(files);
   }

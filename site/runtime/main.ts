@@ -1,36 +1,44 @@
 import { forgetMeasurements } from "../charts/measure";
+import { openCourse } from "../course/course";
+import { keepVisited } from "../offline/keeper";
 import { swapPagesInPlace } from "./navigation";
 import { Panel } from "./panel";
-import { prepareWorker } from "./python";
+import { lab } from "./python";
 import { offerThemes } from "./theme";
 
-let panels: Panel[] = [];
+let panels = new Map<string, Panel>();
+let visit = new AbortController();
 
-async function openPanels(): Promise<void> {
-  const opening = [...document.querySelectorAll<HTMLElement>("[data-panel]")].map(
-    (root) => new Panel(root),
-  );
-  panels = opening;
-  if (opening.length) prepareWorker();
+async function openPage(): Promise<void> {
+  const roots = [...document.querySelectorAll<HTMLElement>("[data-panel]")];
+  if (roots.length) lab.prepare();
+  const opening = roots.map((root) => new Panel(root));
+  panels = new Map(opening.map((panel) => [panel.name, panel]));
+  visit = new AbortController();
+  openCourse(panels, visit.signal);
   // The figures come first, so that on a slow line they do not compete with Python's download.
   const show = async (panel: Panel) => {
     await panel.showFirstFigure();
     performance.mark("first-figure");
     panel.open();
   };
+  const page = location.href;
+  Promise.all(opening.map((panel) => panel.answered)).then(() => keepVisited(page));
   await Promise.all(opening.map(show));
 }
 
-function closePanels(): void {
-  for (const panel of panels.splice(0)) panel.close();
+function closePage(): void {
+  for (const panel of panels.values()) panel.close();
+  panels.clear();
+  visit.abort();
 }
 
 function redrawPanels(): void {
   forgetMeasurements();
-  for (const panel of panels) panel.redraw();
+  for (const panel of panels.values()) panel.drawNow();
 }
 
 offerThemes(redrawPanels);
 addEventListener("resize", redrawPanels);
-swapPagesInPlace(closePanels, openPanels);
-openPanels();
+swapPagesInPlace(closePage, openPage);
+openPage();

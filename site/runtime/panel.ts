@@ -1,12 +1,15 @@
 // One panel on the page: sends what the reader does to Python, and shows what comes back.
 
 import { find } from "../charts/dom";
+import { forgetMeasurements } from "../charts/measure";
+import { fromLink, type Preset, toLink } from "./address";
 import { siteUrl } from "./config";
 import { Controls } from "./controls";
 import { offerExports } from "./exports";
 import { handOver, OwnFiles } from "./files";
+import { presenter } from "./presenter";
 import type { Command, Picture, Report, State, Texts, Upload } from "./protocol";
-import { type Client, join, leave, send } from "./python";
+import { type Client, lab, type News, type Python, sandbox } from "./python";
 import { Readout } from "./readout";
 import { save } from "./save";
 import { readSettings, writeSettings } from "./url";
@@ -17,13 +20,20 @@ interface Declaration {
   view: string;
   texts: Texts;
   resets: Record<string, string[]>;
-  presets: { lesson: string; settings: Texts }[];
+  presets: Preset[];
+  opening: Texts;
+  embedOpening: Texts;
+  dataSets: Record<string, Record<string, string>>;
   firstFigure: string;
 }
 
 export class Panel implements PanelHandle, Client {
-  private readonly id = join(this);
-  private readonly name: string;
+  readonly name: string;
+  /** Settles when Python has first answered, or failed to. */
+  readonly answered: Promise<void>;
+  private noteAnswer = () => {};
+  private python = lab;
+  private id = lab.join(this);
   private readonly declared: Declaration;
   private readonly controls: Controls;
   private readonly readout: Readout;
@@ -37,33 +47,49 @@ export class Panel implements PanelHandle, Client {
   private opened = false;
   private closed = false;
   private queued = false;
-  private restartNote: string[] = [];
+  private standingNotes: string[] = [];
   private picture?: Picture;
   private pictureIsFirst = true;
   private draw?: ReturnType<View>;
   private frameRequest = 0;
+  private giveVerdict?: (met: boolean[]) => void;
 
-  constructor(private readonly root: HTMLElement) {
+  constructor(readonly root: HTMLElement) {
+    this.answered = new Promise((resolve) => {
+      this.noteAnswer = resolve;
+    });
     this.name = root.dataset.panel ?? "";
     this.declared = JSON.parse(find(root, "script").textContent ?? "");
     this.texts = this.declared.texts;
-    this.changed = readSettings(this.name);
+    const { opening, embedOpening, presets, dataSets } = this.declared;
+    const { data, ...changed } = fromLink(readSettings(this.name), opening, presets);
+    this.changed = changed;
     this.controls = new Controls(root, (changes) => this.set(changes));
     this.controls.show({ ...this.texts, ...this.changed });
     this.readout = new Readout(root);
     this.files = new OwnFiles(
       root,
       this,
+      dataSets,
       (files) => this.order(["load"], files),
       (fault) => this.readout.messages("", [fault]),
     );
+    this.standingNotes = this.files.useDataSet(data);
     offerExports(
       root,
       this,
-      () => this.changed,
+      (isEmbed) => this.link(this.texts, isEmbed ? embedOpening : opening),
       (what) => this.order(["export", what]),
     );
     this.handle("run", () => this.runOrPause());
+    this.handle("use-built-in", () => sandbox.restart("Stopped."));
+    this.handle(
+      "present",
+      presenter(root, () => {
+        forgetMeasurements();
+        this.drawNow();
+      }),
+    );
     this.handle("reseed", () => {
       const offset = 1 + Math.floor(Math.random() * 9998); // never the same seed again
       this.set({ seed: String(((Number(this.text("seed")) || 0) + offset) % 10_000) });
@@ -71,7 +97,7 @@ export class Panel implements PanelHandle, Client {
     root.addEventListener("click", ({ target }) => {
       const { action, preset } = (target as Element).closest("button")?.dataset ?? {};
       if (action) (this.handlers.get(action) ?? (() => this.act(action)))();
-      if (preset) this.usePreset(Number(preset));
+      if (preset) this.usePreset(presets[Number(preset)]);
     });
   }
 
@@ -87,7 +113,7 @@ export class Panel implements PanelHandle, Client {
     this.draw = view.default(find(this.root, ".figure"), this);
     if (this.pictureIsFirst) {
       this.picture = first;
-      this.readout.results(Object.keys(this.changed).length ? undefined : first);
+      this.readout.results(Object.keys(this.link(this.texts)).length ? undefined : first);
     }
     this.drawNow();
   }
@@ -96,18 +122,21 @@ export class Panel implements PanelHandle, Client {
     if (this.opened || this.closed) return;
     this.opened = true;
     this.show("loading");
-    this.order(
-      ["open", this.changed, this.pictureIsFirst && this.declared.firstFigure !== ""],
-      this.files.inUse,
-    );
+    const { data = "", ...first } = this.declared.opening;
+    const isOnShow =
+      this.pictureIsFirst &&
+      this.python === lab &&
+      this.declared.firstFigure !== "" &&
+      data === this.files.dataSet;
+    this.order(["open", this.changed, isOnShow ? first : null], this.files.inUse);
     this.files.takeHandover();
   }
 
   reopen(note: string): void {
-    const resume = this.queued || this.state === "running";
-    this.opened = false;
-    this.restartNote = [note];
-    this.readout.messages("", this.restartNote);
+    const resume = this.python === lab && (this.queued || this.state === "running");
+    this.standingNotes = this.python === lab ? [`${note} Your settings were kept.`] : [];
+    this.moveTo(lab);
+    this.readout.messages("", this.standingNotes);
     if (!this.pictureIsFirst) this.readout.results(undefined);
     this.open();
     if (resume) this.act("run");
@@ -115,7 +144,41 @@ export class Panel implements PanelHandle, Client {
 
   close(): void {
     this.closed = true;
-    leave(this.id);
+    this.python.leave(this.id);
+    if (this.python === sandbox) sandbox.restart("Stopped.");
+  }
+
+  get isDriven(): boolean {
+    return this.python === sandbox;
+  }
+
+  /** Run where the reader's function is, which a cell has just defined. */
+  drive(): void {
+    this.moveTo(sandbox);
+    this.readout.results(undefined);
+    this.act("run");
+  }
+
+  /** Start afresh from these settings, which may name a data set. */
+  setUp({ data, ...settings }: Texts): void {
+    const changed = { ...(this.changed.speed && { speed: this.changed.speed }), ...settings };
+    this.open();
+    this.pause();
+    if (data || this.files.inUse.length) {
+      this.files.useDataSet(data);
+      this.order(["open", changed, null], this.files.inUse);
+    }
+    this.configure(changed);
+    this.act("reset");
+  }
+
+  /** Whether the run is over, on the course's data, and then whether each condition holds. */
+  check(conditions: string[]): Promise<boolean[]> {
+    return new Promise((resolve) => {
+      const isOwnData = this.files.inUse.length > 0 && !this.files.dataSet;
+      this.giveVerdict = ([finished, ...met]) => resolve([finished && !isOwnData, ...met]);
+      this.order(["check", conditions]);
+    });
   }
 
   text(name: string): string {
@@ -161,37 +224,52 @@ export class Panel implements PanelHandle, Client {
     this.frameRequest ||= requestAnimationFrame(() => this.drawNow());
   }
 
-  receive(message: Parameters<Client["receive"]>[0]): void {
+  receive(message: News): void {
+    if (message.type !== "progress") this.noteAnswer();
     if (message.type === "report") {
       this.showReport(decode(message.buffer), message.serial === this.serial);
     } else if (message.type === "progress") {
       this.queued ||= this.state === "running";
       this.show("loading");
       this.readout.progress(message.id ? "the data" : "Python", message.loaded, message.total);
-    } else {
-      this.opened = this.queued = false;
+    } else if (message.type === "failed") {
+      this.moveTo(lab);
       this.show("error");
       if (!this.pictureIsFirst) this.readout.results(undefined);
-      this.readout.messages(`${message.reason} Press any button to try again.`, []);
+      this.readout.messages(
+        `${message.reason} Press any button to try again, or reload the page.`,
+        [],
+      );
     }
+  }
+
+  private moveTo(python: Python): void {
+    this.python.leave(this.id);
+    [this.python, this.id] = [python, python.join(this)];
+    this.opened = this.queued = false;
+    this.root.ariaBusy = null;
+    find(this.root, ".driven").hidden = python === lab;
+  }
+
+  private link(texts: Texts, opening = this.declared.opening): Texts {
+    const changed = { ...this.changed, data: this.files.dataSet };
+    return toLink(changed, texts, opening, this.declared.presets);
   }
 
   private configure(changed: Texts): void {
     this.open();
     this.changed = changed;
-    this.restartNote = [];
+    this.standingNotes = [];
     this.controls.show({ ...this.texts, ...changed });
     find(this.root, ".lesson").textContent = "";
     if (this.state === "loading") this.readout.results(undefined);
-    writeSettings(this.name, changed);
+    writeSettings(this.name, this.link(this.declared.texts));
     this.order(["configure", changed]);
   }
 
-  private usePreset(index: number): void {
-    const { settings, lesson } = this.declared.presets[index];
-    if (this.files.inUse.length) this.order(["load"], []);
-    this.configure({ ...(this.changed.speed && { speed: this.changed.speed }), ...settings });
-    this.act("reset");
+  private usePreset({ settings, lesson }: Preset): void {
+    if (this.isDriven) sandbox.restart("Stopped."); // a preset's lesson is about the built-in code
+    this.setUp(settings);
     this.act("run");
     find(this.root, ".lesson").textContent = lesson;
   }
@@ -204,7 +282,14 @@ export class Panel implements PanelHandle, Client {
   private order(command: Command, files?: Upload[]): void {
     this.open();
     this.root.ariaBusy = "true";
-    send({ type: "order", id: this.id, panel: this.name, serial: ++this.serial, command, files });
+    this.python.send({
+      type: "order",
+      id: this.id,
+      panel: this.name,
+      serial: ++this.serial,
+      command,
+      files,
+    });
   }
 
   private show(state: State): void {
@@ -216,29 +301,30 @@ export class Panel implements PanelHandle, Client {
   private showReport(report: Report, isLatest: boolean): void {
     if (report.download) save(report.download.name, new Blob([report.download.content]));
     if (report.handover) handOver(report.handover.panel, report.handover.files);
-    this.files.show(report.files, report.picture?.understood);
+    if (report.verdict) this.giveVerdict?.(report.verdict);
     if (report.picture) {
       this.picture = { ...this.picture, ...report.picture };
       this.pictureIsFirst = false;
     }
     this.readout.results(report.current ? this.picture : undefined);
-    this.readout.messages(report.error, [...this.restartNote, ...report.notes]);
+    this.readout.messages(report.error, [...this.standingNotes, ...report.notes]);
     if (isLatest) {
+      this.files.show(report.files, this.picture?.understood);
       this.texts = report.texts;
       this.changed = report.changed;
       this.queued = false;
       this.root.ariaBusy = report.previewing ? "true" : null;
       this.root.toggleAttribute("data-previewing", report.previewing);
       this.controls.show(report.texts, report.unused);
-      writeSettings(this.name, report.changed);
+      writeSettings(this.name, this.link(report.texts));
       this.show(report.state);
     }
-    if (!report.picture) send({ type: "drawn", id: this.id });
+    if (!report.picture) this.python.send({ type: "drawn", id: this.id });
     else if (isLatest && report.state !== "running") this.drawNow();
     else this.redraw();
   }
 
-  private drawNow(): void {
+  drawNow(): void {
     cancelAnimationFrame(this.frameRequest);
     this.frameRequest = 0;
     if (this.closed) return;
@@ -246,6 +332,6 @@ export class Panel implements PanelHandle, Client {
       this.root.dataset.drawn = "";
       this.draw(this.picture);
     }
-    send({ type: "drawn", id: this.id });
+    this.python.send({ type: "drawn", id: this.id });
   }
 }

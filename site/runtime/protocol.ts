@@ -6,7 +6,8 @@ export type Texts = Record<string, string>;
 export type Downloads = Record<string, { url: string; bytes: number }>;
 
 export type Command =
-  | ["open", texts: Texts, hasFirstFigure: boolean]
+  | ["open", texts: Texts, firstFigure: Texts | null]
+  | ["check", conditions: string[]]
   | ["configure", texts: Texts]
   | ["act", action: string, arguments: unknown[]]
   | ["load"]
@@ -15,7 +16,9 @@ export type Command =
 
 export interface Upload {
   name: string;
-  content: Uint8Array;
+  /** The bytes, or the address of a file of the course's, which the worker then fetches. */
+  content: Uint8Array | string;
+  dataSet?: string;
 }
 
 /** `Preview` in `uploads.py`. */
@@ -36,8 +39,26 @@ export interface Order {
   files?: Upload[];
 }
 
+/** The arguments of `run` in `live/cell.py`. */
+export interface CellOrder {
+  type: "cell";
+  id: number;
+  code: string;
+  tests: string;
+  drives: string;
+}
+
+export interface Outcome {
+  message?: string;
+  line?: number | null;
+  wanted?: string;
+}
+
 export type ToWorker =
-  { type: "downloads"; downloads: Downloads } | { type: "drawn" | "close"; id: number } | Order;
+  | { type: "downloads"; downloads: Downloads; sandbox: string }
+  | { type: "drawn" | "close"; id: number }
+  | Order
+  | CellOrder;
 
 export type FromWorker =
   | { type: "alive"; lock: string }
@@ -45,6 +66,9 @@ export type FromWorker =
   | { type: "progress"; id?: number; loaded: number; total: number }
   | { type: "report"; id: number; serial: number; buffer: ArrayBuffer }
   | { type: "failed"; id?: number; reason: string }
+  | { type: "began"; id: number }
+  | { type: "output"; id: number; kind: "text" | "plot" | "note"; content: string }
+  | { type: "finished"; id: number; outcome: Outcome }
   | { type: "crashed" };
 
 export type State = "loading" | "ready" | "running" | "done" | "error";
@@ -69,6 +93,8 @@ export interface Report {
   files: string[];
   /** Files for another panel to load. */
   handover?: { panel: string; files: [name: string, text: string][] };
+  /** The answer to `check`: whether the run is over, then each condition. */
+  verdict: boolean[] | null;
   notes: string[];
   error: string;
   /** The figure is still catching up with the settings. */

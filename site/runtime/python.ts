@@ -1,78 +1,91 @@
-// The page's end of the one worker that all panels share.
+// The page's end of its two workers: the one that all panels share, and the one for the reader's code.
 
-import { downloads, workerUrl } from "./config";
+import { downloads, siteUrl, workers } from "./config";
 import type { FromWorker, ToWorker } from "./protocol";
 
 const RESTARTS_A_MINUTE = 3;
 
+export type News = Exclude<FromWorker, { type: "alive" | "crashed" }>;
+
 export interface Client {
-  receive(message: Extract<FromWorker, { type: "progress" | "report" | "failed" }>): void;
-  /** Start afresh on a new worker. */
+  receive(message: News): void;
+  /** The worker has gone. The next order starts a new one. */
   reopen(note: string): void;
 }
 
-const clients = new Map<number, Client>();
-let worker: Worker | undefined;
 let lastId = 0;
-let crashTimes: number[] = [];
 
-export function join(client: Client): number {
-  clients.set(++lastId, client);
-  return lastId;
-}
+export class Python {
+  private readonly clients = new Map<number, Client>();
+  private worker?: Worker;
+  private crashTimes: number[] = [];
 
-export function leave(id: number): void {
-  clients.delete(id);
-  send({ type: "close", id });
-}
+  constructor(private readonly script: string) {}
 
-export function send(message: ToWorker): void {
-  if (message.type === "order") worker ??= start();
-  worker?.postMessage(message);
-}
-
-/** A worker takes a while to appear. It downloads nothing until its first order. */
-export function prepareWorker(): void {
-  worker ??= start();
-}
-
-function start(): Worker {
-  const started = new Worker(workerUrl, { type: "module" });
-  const crashed = () => worker === started && restart();
-  started.onerror = (event) => {
-    event.preventDefault();
-    crashed();
-  };
-  started.onmessage = ({ data: message }: MessageEvent<FromWorker>) => {
-    if (worker !== started) return;
-    if (message.type === "alive") navigator.locks.request(message.lock, crashed);
-    else if (message.type === "crashed") crashed();
-    else if (message.id !== undefined) clients.get(message.id)?.receive(message);
-    else if (message.type === "failed") giveUp(message.reason);
-    else for (const client of clients.values()) client.receive(message);
-  };
-  started.postMessage({ type: "downloads", downloads } satisfies ToWorker);
-  return started;
-}
-
-function stop(): void {
-  worker?.terminate();
-  worker = undefined;
-}
-
-function giveUp(reason: string): void {
-  stop();
-  for (const client of clients.values()) client.receive({ type: "failed", reason });
-}
-
-function restart(): void {
-  crashTimes = [...crashTimes, Date.now()].filter((time) => Date.now() - time < 60_000);
-  if (crashTimes.length > RESTARTS_A_MINUTE) {
-    giveUp("Python keeps stopping. The connection may be down, or the device short of memory.");
-    return;
+  join(client: Client): number {
+    this.clients.set(++lastId, client);
+    return lastId;
   }
-  stop();
-  for (const client of clients.values()) {
-    client.reopen("Python stopped unexpectedly and was started again. Your settings were kept.");
+
+  leave(id: number): void {
+    this.clients.delete(id);
+    this.send({ type: "close", id });
+  }
+
+  send(message: ToWorker): void {
+    if (message.type === "order" || message.type === "cell") this.prepare();
+    this.worker?.postMessage(message);
+  }
+
+  /** A worker takes a while to appear. It downloads nothing until its first order. */
+  prepare(): void {
+    this.worker ??= this.start();
+  }
+
+  /** The only way to end an endless loop. */
+  restart(note: string): void {
+    this.stop();
+    for (const client of [...this.clients.values()]) client.reopen(note);
+  }
+
+  private start(): Worker {
+    const started = new Worker(siteUrl(this.script), { type: "module" });
+    const crashed = () => this.worker === started && this.recover();
+    started.onerror = (event) => {
+      event.preventDefault();
+      crashed();
+    };
+    started.onmessage = ({ data: message }: MessageEvent<FromWorker>) => {
+      if (this.worker !== started) return;
+      if (message.type === "alive") navigator.locks.request(message.lock, crashed);
+      else if (message.type === "crashed") crashed();
+      else if (message.id !== undefined) this.clients.get(message.id)?.receive(message);
+      else if (message.type === "failed") this.giveUp(message.reason);
+      else for (const client of this.clients.values()) client.receive(message);
+    };
+    const sandbox = siteUrl(workers.sandbox);
+    started.postMessage({ type: "downloads", downloads, sandbox } satisfies ToWorker);
+    return started;
+  }
+
+  private stop(): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+  }
+
+  private giveUp(reason: string): void {
+    this.stop();
+    for (const client of [...this.clients.values()]) client.receive({ type: "failed", reason });
+  }
+
+  private recover(): void {
+    const now = Date.now();
+    this.crashTimes = [...this.crashTimes, now].filter((time) => now - time < 60_000);
+    if (this.crashTimes.length > RESTARTS_A_MINUTE)
+      this.giveUp("Python keeps stopping. The connection may be down, or memory may be short.");
+    else this.restart("Python stopped unexpectedly and was started again.");
   }
 }
+
+export const lab = new Python(workers.worker);
+export const sandbox = new Python(workers.gate);

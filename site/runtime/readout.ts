@@ -4,6 +4,13 @@ import { find, html } from "../charts/dom";
 import { formatAs } from "../charts/format";
 import type { Picture, State } from "./protocol";
 
+export function downloading(what: string, loaded: number, total: number): string {
+  const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
+  return loaded < total
+    ? `Downloading ${what}: ${megabytes(loaded)} of ${megabytes(total)} MB`
+    : `Starting ${what}…`;
+}
+
 export class Readout {
   private readonly runButton: HTMLButtonElement;
   private runLabel: string;
@@ -21,12 +28,8 @@ export class Readout {
   }
 
   progress(what: string, loaded: number, total: number): void {
-    const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
     find<HTMLProgressElement>(this.root, "progress").value = loaded / total;
-    find(this.root, ".loading span").textContent =
-      loaded < total
-        ? `Downloading ${what}: ${megabytes(loaded)} of ${megabytes(total)} MB`
-        : `Starting ${what}…`;
+    find(this.root, ".loading span").textContent = downloading(what, loaded, total);
   }
 
   /** With no picture, the figure on show belongs to other settings, and its numbers are withheld. */

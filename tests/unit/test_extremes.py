@@ -49,7 +49,7 @@ def test_any_settings_end_in_a_picture_or_a_message(name):
                 if each.name == "epochs" or chance.random() < 0.5
             }
             texts |= {"speed": "max"} if "speed" in kind.declared.parameters() else {}
-            first = [command, texts, False] if command == "open" else [command, texts]
+            first = [command, texts, None] if command == "open" else [command, texts]
             for order in (
                 first,
                 ["act", chance.choice(actions)],

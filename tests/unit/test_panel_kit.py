@@ -48,7 +48,7 @@ def test_the_reference_in_the_docs_is_current():
 
 def opened(name="playground", **texts):
     host = Host(name)
-    host.handle(json.dumps(["open", {"speed": "max", **texts}, False]))
+    host.handle(json.dumps(["open", {"speed": "max", **texts}, None]))
     return host
 
 

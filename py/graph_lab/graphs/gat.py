@@ -3,13 +3,13 @@
 Every array here has one row for each node or each link, never one for each pair of nodes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import nn
-from ..nn import Random, Sparse, Tensor
+from ..nn import Array, Random, Sparse, Tensor
 from .field import Field, Hop
 from .models import NodeModel
 
@@ -66,6 +66,18 @@ class DynamicAttention(Attention):
         return self.dot(nn.leaky_relu(pairs), self.a)
 
 
+class GivenAttention(Attention):
+    """The scores are a fixed rule of the receiver's features and the sender's. Only W learns."""
+
+    rule: Callable[[Array, Array], Array]
+
+    def score(self, h: Tensor | Sparse, z: Tensor, hop: Hop) -> Tensor:
+        assert isinstance(h, Sparse)  # it is always the first layer
+        features = h.to_dense()
+        scores = self.rule(features[hop.links.rows], features[hop.links.columns])
+        return Tensor(scores[:, None].repeat(self.heads, axis=1))
+
+
 class GAT(NodeModel):
     """Veličković et al. 2018. Hidden layers join their heads side by side; the last averages."""
 
@@ -81,6 +93,13 @@ class GAT(NodeModel):
         ]
         self.biases = [nn.Parameter(np.zeros(size)) for size in [*inputs[1:], classes]]
         self.depth = len(inputs)
+
+    def score_by(self, rule: Callable[[Array, Array], Array], random: Random) -> None:
+        """Replace the first layer's learned scores."""
+        first = self.attentions[0]
+        given = GivenAttention(first.weight.shape[0], first.heads, first.units, random)
+        given.rule, self.attentions[0] = rule, given
+        del given.a, given.b
 
     def layer(
         self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None

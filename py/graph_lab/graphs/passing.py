@@ -1,5 +1,7 @@
 """Message passing with no weights to learn: each node combines its neighbours' values."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..nn import Array, Pattern, Sparse, Tensor
@@ -29,6 +31,22 @@ def propagate(
             values = np.where(links.row_lengths[:, None], links.row_max(values[links.columns]), 0)
         else:
             values = (weights @ Tensor(values)).data
+        history.append(values[:kept].copy())
+    return np.stack(history)
+
+
+def propagate_by(
+    aggregate: Callable[[Array], Array],
+    links: Pattern,
+    values: Array,
+    layers: int,
+    kept: int | None,
+) -> Array:
+    """The same with any rule, which turns what one node hears [sender, channel] into [channel]."""
+    senders = np.split(links.columns[np.argsort(links.rows)], np.cumsum(links.row_lengths)[:-1])
+    silence, history = np.zeros(values.shape[1]), [values[:kept]]
+    for _ in range(layers):
+        values = np.array([aggregate(values[each]) if len(each) else silence for each in senders])
         history.append(values[:kept].copy())
     return np.stack(history)
 

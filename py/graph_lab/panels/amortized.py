@@ -125,6 +125,7 @@ class Amortized(training.TrainingPanel):
         "Drag the anchors: the network answers in one pass, with no search. Then try the plain MLP."
     )
     declared = Settings
+    core = ("amortized.problems:objective", "amortized.networks:AnchorGraph")
     settings: Settings
     model: AnchorGraph | Flat
     epochs_a_second = 200

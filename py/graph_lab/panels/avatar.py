@@ -82,6 +82,7 @@ class Avatar(AgentPanel):
     title = "An agent that learns from its failures"
     hint = "Press Run, and read each round. Then take the comparator's seat, and try to do better."
     declared = Settings
+    core = ("agents.avatar:tune_weights", "agents.contrast:by_rule")
     takes = own_data.KNOWLEDGE_FILES
     settings: Settings
     roles = ("comparator", "assistant")

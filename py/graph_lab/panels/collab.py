@@ -91,6 +91,7 @@ class Collab(AgentPanel):
     title = "Answer now, or ask first?"
     hint = "Predict which first reply ends better. Then raise the cost of a word, and see who wins."
     declared = Settings
+    core = ("agents.rewards:multiturn_reward", "agents.rewards:Outcomes")
     settings: Settings
     roles = Cast._fields
     measures = (
@@ -116,12 +117,12 @@ class Collab(AgentPanel):
         super().__init__(settings)
         self.built_in = {name: Trial(task) for name, task in TASKS.items()}
         request, intent = settings.own_request.strip(), settings.own_intent.strip()
-        self.own = Trial(Task("Your own", request, intent or request, (), bool(intent)))
+        self.own_trial = Trial(Task("Your own", request, intent or request, (), bool(intent)))
         self.chat: list[tuple[str, Reply]] = []
 
     @property
     def trials(self) -> dict[str, Trial]:
-        return {"own": self.own} if self.settings.request == "own" else self.built_in
+        return {"own": self.own_trial} if self.settings.request == "own" else self.built_in
 
     @property
     def finished(self) -> bool:

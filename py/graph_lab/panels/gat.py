@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..data import karate
+from ..errors import LabError
 from ..graphs import generate
 from ..graphs.field import Field, receptive_field
 from ..graphs.gat import GAT, GATv2
@@ -20,6 +21,7 @@ from .kit.panel import Frame, Metric, Preset
 from .kit.settings import Recipe
 
 NODES = 600
+MOST_OWN_INPUTS = 5_000_000  # numbers in each array that the reader's function is given
 UNITS = 4  # of each head in a hidden layer, few enough to write out
 FIVE_PLACES = ((0.0, 0.45), (0.45, 0.0), (0.25, 1.0), (0.75, 0.9), (1.0, 0.25))
 ATTENTIVE = {"model": ["gat", "gatv2"]}
@@ -88,6 +90,8 @@ class GraphAttention(training.TrainingPanel):
         "Press Reset to see untrained attention. Then press Train, and watch it find the witness."
     )
     declared = Settings
+    core = ("graphs.gat:Attention",)
+    own_name, own_replaces = "score", ("model",)
     takes = own_data.GRAPH_FILES
     settings: Settings
     model: NodeModel
@@ -128,7 +132,8 @@ class GraphAttention(training.TrainingPanel):
             self.task = generate.witnesses(NODES, Random(settings.data_seed))
         else:
             self.task = karate.karate(karate.LEADERS)
-        self.learner, self.baseline = self._learner(settings.model), self._learner("gcn")
+        self.model_name = "own" if self.own else settings.model
+        self.learner, self.baseline = self._learner(self.model_name), self._learner("gcn")
         self.model = self.learner.model
         self.field = _whole(self.task)
         self.informative = _informative(self.task, self.field, self.has_witnesses)
@@ -143,8 +148,14 @@ class GraphAttention(training.TrainingPanel):
         sizes = [task.features.shape[1], *[UNITS] * (not self.has_witnesses), len(task.class_names)]
         if name == "gcn":
             return NodeLearner(task, GCN(sizes, random), random)
-        kind = GAT if name == "gat" else GATv2
-        return NodeLearner(task, kind(sizes, random, self.settings.heads), random)
+        model = (GATv2 if name == "gatv2" else GAT)(sizes, random, self.settings.heads)
+        if own := self.own:
+            if (2 * len(task.graph.edges) + task.graph.size) * sizes[0] > MOST_OWN_INPUTS:
+                raise LabError("This graph has too many links and features for your own score.")
+            model.score_by(
+                lambda receivers, senders: own((len(senders),), receivers, senders), random
+            )
+        return NodeLearner(task, model, random)
 
     def networks(self) -> dict[str, Module]:
         return {"model": self.model, "gcn": self.baseline.model}
@@ -209,7 +220,8 @@ class GraphAttention(training.TrainingPanel):
             "first_name": self.first_name,
             "labels": shown.labels,
             "class_names": shown.class_names,
-            "model": Settings.model.options[self.settings.model],
+            "model": Settings.model.options.get(self.model_name, "yours"),
+            "model_name": self.model_name,
         }
         if self.has_witnesses:
             scene["witnesses"] = generate.is_witness(shown)

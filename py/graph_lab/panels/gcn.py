@@ -140,6 +140,7 @@ class NodeClassification(training.TrainingPanel):
     title = "A graph network learns from a few labels"
     hint = "Press Train. Then click other members to label them, or switch to Cora's 2,708 papers."
     declared = Settings
+    core = ("graphs.models:GCN", "graphs.models:NodeModel.__call__")
     takes = own_data.GRAPH_FILES
     settings: Settings
     model: models.NodeModel

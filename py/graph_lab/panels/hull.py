@@ -83,6 +83,7 @@ class Hull(training.TrainingPanel):
     title = "A network that answers by pointing"
     hint = "Step through the pointers. Drag points or click to add some, then try 500."
     declared = Settings
+    core = ("hull.network:Pointer",)
     takes = "a table of coordinates"
     settings: Settings
     model: Pair | Pointer

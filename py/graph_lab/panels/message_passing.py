@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -86,6 +87,8 @@ class MessagePassing(Panel):
         "Click nodes to place a signal, then apply layers and watch it travel one edge each time."
     )
     declared = Settings
+    core = ("graphs.passing:message_weights", "graphs.passing:propagate")
+    own_name, own_replaces = "aggregate", ("aggregation",)
     takes = own_data.GRAPH_FILES
     settings: Settings
     measures = (
@@ -129,6 +132,7 @@ class MessagePassing(Panel):
         self.graph, self.names = Graph(settings.size, np.array(settings.edges)), list[str]()
         if settings.files:
             self._use_file()
+        self.aggregation = "own" if self.own else settings.aggregation
         self.drawn = min(self.graph.size, MOST_NODES)
         self.links = self.graph.links(settings.self_loops)
         signal = np.zeros((self.graph.size, 1))
@@ -157,7 +161,10 @@ class MessagePassing(Panel):
             )
 
     def _propagate(self, values: Array, kept: int | None = None) -> Array:
-        return passing.propagate(self.links, self.settings.aggregation, values, MOST_LAYERS, kept)
+        if self.own:
+            aggregate = partial(self.own, values.shape[1:])
+            return passing.propagate_by(aggregate, self.links, values, MOST_LAYERS, kept)
+        return passing.propagate(self.links, self.aggregation, values, MOST_LAYERS, kept)
 
     @property
     def node(self) -> int:
@@ -183,7 +190,7 @@ class MessagePassing(Panel):
         return {
             "layers": self.layer,
             **self.graph.counts(),
-            "reached": int((self.values[self.layer] > 0).sum()),
+            "reached": int((self.values[self.layer] != 0).sum()),
             "field": int(self._field().sum()),
             "distinctness": self.distinctness[self.layer],
         }
@@ -192,7 +199,7 @@ class MessagePassing(Panel):
         values = self.values[self.layer]
         return (
             f"After {self.layer} {'layer' if self.layer == 1 else 'layers'}, "
-            f"{(values > 0).sum()} of {len(values)} nodes hold some signal, with values from "
+            f"{(values != 0).sum()} of {len(values)} nodes hold some signal, with values from "
             f"{values.min():.3g} to {values.max():.3g}. "
             f"Node {self.node} holds {values[self.node]:.3g}."
         )
@@ -216,8 +223,9 @@ class MessagePassing(Panel):
             "names": self.names[: self.drawn],
             "adjacency": self._drawn_matrix("sum"),
             "degree_matrix": np.diag(self.links.row_lengths[: self.drawn]),
-            "weights": self._drawn_matrix(self.settings.aggregation),
+            "weights": self._drawn_matrix(self.aggregation),
             "distinctness": self.distinctness,
+            "aggregation": self.aggregation,
             "most_nodes": MOST_NODES,
         }
 
@@ -233,7 +241,7 @@ class MessagePassing(Panel):
             "senders": senders.tolist(),
             "degree": degrees[self.node],
             "degrees": degrees[senders],
-            "weights": passing.message_weights(self.links, self.settings.aggregation).values[heard],
+            "weights": passing.message_weights(self.links, self.aggregation).values[heard],
             "heard": self.values[shown - 1, senders].tolist(),
             "result": self.values[shown, self.node],
             "field": self._field()[: self.drawn],

@@ -128,6 +128,7 @@ class Playground(training.TrainingPanel):
     title = "A neural network, neuron by neuron"
     hint = "Press Train, then choose the spirals and add neurons until the network can follow them."
     declared = Settings
+    core = ("nn.layers:MLP", "nn.optimisers:Optimiser.minimise", "nn.optimisers:Adam")
     takes = "a table with a target and two columns of numbers"
     settings: Settings
     model: nn.MLP

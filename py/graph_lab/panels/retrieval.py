@@ -88,6 +88,7 @@ class Retrieval(Panel):
     title = "Searching text and relations together"
     hint = "Turn the relations down to zero, then the text, and browse the queries that go wrong."
     declared = Settings
+    core = ("retrieval.engine:Engine._score", "retrieval.engine:Engine.totals")
     takes = own_data.KNOWLEDGE_FILES
     settings: Settings
     measures = (

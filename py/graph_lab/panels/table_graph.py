@@ -52,6 +52,7 @@ class TableGraph(Panel):
         "columns become nodes."
     )
     declared = Settings
+    core = ("tabular.linking:link",)
     settings: Settings
     takes = "a table, as CSV or TSV, whose first column names the rows"
     measures = (

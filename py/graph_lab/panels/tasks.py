@@ -41,6 +41,7 @@ class Tasks(training.TrainingPanel):
         "Train on each question, and compare the honest score with the one from splitting by row."
     )
     declared = Settings
+    core = ("tabular.task:Task.split", "tabular.learner:Learner.epoch")
     settings: Settings
     takes = "a table, as CSV or TSV"
     epochs_a_second = 15

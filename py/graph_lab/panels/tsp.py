@@ -6,12 +6,14 @@ from functools import cache
 import numpy as np
 
 from .. import nn, tsp
+from ..errors import LabError
 from ..nn import Random
 from ..scatter import distances_between
 from ..tsp.apprentice import Apprentice
 from ..tsp.network import DEPTH, WIDTH, EdgeNetwork
 from ..tsp.pipeline import HeatMap, Instance, Pipeline
 from ..tsp.polish import tour_length
+from ..tsp.scores import from_liking
 from .kit import parameters as p
 from .kit import points, training
 from .kit.panel import Action, Frame, Metric, Preset, Work
@@ -77,6 +79,8 @@ class Routing(training.TrainingPanel):
         "Press Play to walk the pipeline. Drag cities or click to add some, then narrow the beam."
     )
     declared = Settings
+    core = ("tsp.network:Layer", "tsp.beam:Beam.advance")
+    own_name, own_replaces = "score_edges", ("scores", "learning_rate", "epochs")
     settings: Settings
     takes = "a table of coordinates, or a TSPLIB file"
     measures = (
@@ -128,14 +132,13 @@ class Routing(training.TrainingPanel):
             self.file, self.understood = read_cities(self.only_file(), settings.roles)
         self.network: EdgeNetwork | None = None
         self.apprentice: Apprentice | None = None
-        if settings.scores == "live":
+        scores = "distance" if self.own else settings.scores
+        if scores == "live":
             self.apprentice = Apprentice(Random([settings.model_seed, 1]))
             self.model = self.network = self.apprentice.network
             self.record()
-        elif settings.scores != "distance":
-            self.network = (
-                tsp.trained() if settings.scores == "trained" else _untrained(settings.model_seed)
-            )
+        elif scores != "distance":
+            self.network = tsp.trained() if scores == "trained" else _untrained(settings.model_seed)
         tsp.trained()  # the reference needs it, and a page must fetch it before the work begins
         self.position: int | None = None  # along the pipeline; None follows the work to its end
         self._key: object = None
@@ -148,12 +151,20 @@ class Routing(training.TrainingPanel):
             places = settings.chosen_points()
             file = None if settings.points else self.file
             distances, self.places = file or Instance(distances_between(places), places)
-            heat = HeatMap(distances, self.network)
+            heat = HeatMap(distances, self.network, self._own_chances(distances))
             self._pipeline = Pipeline(
                 heat, settings.beam, settings.search == "lookahead", settings.polish
             )
             self._key = key
         return self._pipeline
+
+    def _own_chances(self, distances: nn.Array) -> nn.Array | None:
+        if not self.own:
+            return None
+        liking = self.own(distances.shape, distances)
+        if (liking < 0).any():
+            raise LabError(f"Your {self.own_name} gave a negative score. Scores start at 0.")
+        return from_liking(liking)
 
     @property
     def is_training(self) -> bool:

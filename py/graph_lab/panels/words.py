@@ -63,6 +63,7 @@ class Words(Panel):
         "(24 MB) is downloaded once to read it."
     )
     declared = Settings
+    core = ("attention.encoder:scaled_scores", "attention.encoder:Encoder.layer")
     settings: Settings
     measures = (
         Metric("tokens", "Tokens", "count"),

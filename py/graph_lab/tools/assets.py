@@ -23,6 +23,7 @@ WHEELS = {  # for the browser, with their SHA-256
     "numpy==2.6.0": "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
     "networkx==3.7": "e3fd2c13a7814cee3746340d8d7f8598a67f16a58bf47fb7f8793fab6efca1b0",
     "charset-normalizer==3.5.3": "2e7fbd98443f28a5ed8004f0b058edcc4720a3d344adf007c0b7f1adbff2f59f",
+    "micropip==0.11.1": "768de165adb8e66906039d8fec4127a57f522dfdf8e6fbff877a4616941ecfd3",
 }
 
 
@@ -89,7 +90,14 @@ def main() -> None:
         ASSETS / "web",
         lambda: _node("bundle.mjs", ASSETS / "web"),
     )
-    for name in ("lessons", "templates"):
+    _step(
+        "Gathering licences",
+        [*tooling, ROOT / "LICENSE", ASSETS / "web" / "bundle.json"],
+        ASSETS / "licences",
+        lambda: _node("licences.mjs", ASSETS, CACHE / "wheels" / "unpacked"),
+        str(WHEELS),
+    )
+    for name in ("icons", "lessons", "templates"):
         shutil.rmtree(ASSETS / name, ignore_errors=True)
         shutil.copytree(SITE / name, ASSETS / name)
     for file, download in downloads.DOWNLOADS.items():

@@ -29,7 +29,7 @@ def finished_panel(name: str, texts: Mapping[str, str], files: Sequence[Upload] 
     return panel
 
 
-def _upload(path: Path) -> Upload:
+def read_upload(path: Path) -> Upload:
     with path.open("rb") as file:
         return Upload(path.name, file.read(MOST_BYTES + 1))
 
@@ -40,7 +40,7 @@ def run(
     """A panel's metrics after its main action. What it understood of `data` goes to stderr."""
     texts, files = (
         {key: str(value) for key, value in settings.items()},
-        [_upload(Path(path)) for path in data],
+        [read_upload(Path(path)) for path in data],
     )
     while True:
         try:
@@ -70,7 +70,7 @@ def describe(name: str) -> str:
     """A panel's reference, in Markdown."""
     kind = find_panel(name)
     defaults = kind.declared({}).texts()
-    lines = [f"## `{name}`", "", f"{kind.title}.", ""]
+    lines = [f"## `{name}`", "", kind.title + "." * (kind.title[-1] != "?"), ""]
     lines += ["| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
     for setting, parameter in kind.declared.parameters().items():
         default = f"`{defaults[setting]}`" if defaults[setting] else "none"

@@ -25,13 +25,15 @@ class Instance(NamedTuple):
 
 
 class HeatMap:
-    """What a network makes of one map. Without a network, distances alone give the scores."""
+    """What a network makes of one map. Without a network, `chances` or distances score it."""
 
-    def __init__(self, distances: Array, network: EdgeNetwork | None) -> None:
+    def __init__(
+        self, distances: Array, network: EdgeNetwork | None, chances: Array | None = None
+    ) -> None:
         self.distances, self.network = distances, network
         self.graph = neighbour_graph(distances)
         self.layers: list[Array] = []  # the edges' probabilities, as read off after each layer
-        self.chances = scores.from_distances(distances)
+        self.chances = scores.from_distances(distances) if chances is None else chances
 
     def compute(self) -> Iterator[None]:
         if not self.network:

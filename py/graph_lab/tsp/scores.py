@@ -27,3 +27,9 @@ def from_distances(distances: Array) -> Array:
     np.fill_diagonal(closeness, 0)
     shares = closeness / closeness.sum(1, keepdims=True)
     return (shares + shares.T).clip(1e-30, 1)
+
+
+def from_liking(liking: Array) -> Array:
+    """From any scores [city, city] of at least 0: the same both ways, with the best edge at 1."""
+    both_ways = (liking + liking.T) * (1 - np.eye(len(liking)))
+    return (both_ways / (both_ways.max() or 1)).clip(1e-30, 1)

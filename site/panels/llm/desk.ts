@@ -1,6 +1,7 @@
 // Where replies come from: the connection to a server, each role's model, and the cache.
 
 import { button, html, pool, write } from "../../charts/dom";
+import { llm } from "../../runtime/config";
 import type { PanelHandle } from "../../runtime/view";
 
 export interface DeskState {
@@ -19,7 +20,6 @@ export interface Shown {
   date: string;
 }
 
-const DEFAULT_ENDPOINT = "http://localhost:11434";
 const LARGEST_FILE = 50e6;
 
 /** A model's words, always as text, with where they came from. */
@@ -55,7 +55,7 @@ export class Desk {
   constructor(private readonly panel: PanelHandle) {
     const endpoint = html("input", {
       type: "text",
-      value: DEFAULT_ENDPOINT,
+      value: llm.endpoint,
       spellcheck: "false",
       inputmode: "url",
     });
@@ -105,7 +105,7 @@ export class Desk {
       html(
         "p",
         { class: "note" },
-        "To ask a model of your own, run Ollama with a current mid-sized one, such as qwen3:8b. Nothing is contacted until you test the connection, and the token is never stored.",
+        `To ask a model of your own, run Ollama with ${llm.models.join(" or ") || "a current mid-sized one, such as qwen3:8b"}. Nothing is contacted until you test the connection, and the token is never stored.`,
       ),
       html(
         "div",

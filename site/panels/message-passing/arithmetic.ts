@@ -29,11 +29,11 @@ export function drawArithmetic(table: Table, update: Update): void {
     number(weights[at] * heard[at]),
   ]);
   const total = html("span", { "data-result": result }, number(result));
-  if (aggregation === "max") {
+  if (aggregation === "max" || aggregation === "own") {
     table.draw(
       ["From", "Value"],
       terms.map((term) => term.slice(0, 2)),
-      [["The largest", total]],
+      [[aggregation === "max" ? "The largest" : "Your function", total]],
     );
   } else {
     table.draw(["From", "Value", "× weight", "= message"], terms, [["The sum", "", "", total]]);

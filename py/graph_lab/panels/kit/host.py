@@ -12,6 +12,7 @@ from ...uploads import Upload
 from ...waiting import Wait
 from .. import load
 from . import own_data
+from .goal import conditions_met
 from .panel import Frame, Panel, Work
 from .wire import encode
 
@@ -48,6 +49,7 @@ class Host:
         self.wanted_file = ""  # the worker fetches it, then repeats the command
         self._work: Work | None = None
         self._due = 0.0
+        self._verdict: list[bool] | None = None
         self._sent: Panel | None = None
         # The page opens on the build's finished run. No panel is made until the reader acts.
         self._showing_first_figure = False
@@ -66,15 +68,14 @@ class Host:
         except LabError as error:
             self._fail(error)
 
-    def open(self, texts: Mapping[str, str], has_first_figure: bool) -> None:
+    def open(self, texts: Mapping[str, str], first_figure: Mapping[str, str] | None) -> None:
+        """`first_figure` has the settings of the build's run that is on show, if one is."""
         self.files = self._staged
         self.settings = self.kind.declared(texts, self.files)
         self.notes = [
             f"{problem} The default is used." for problem in self.settings.faults.values()
         ]
-        self._showing_first_figure = has_first_figure and not (
-            self.settings.changed_texts() or self.files
-        )
+        self._showing_first_figure = first_figure == self.settings.changed_texts()
         if not self._showing_first_figure:
             self._restart()
 
@@ -151,6 +152,11 @@ class Host:
         else:
             self.panel.offer(f"{self.name}.csv", export.results(self.panel))
 
+    def check(self, conditions: Sequence[str]) -> None:
+        if self._showing_first_figure:
+            self._catch_up()
+        self._verdict = conditions_met(self.panel, conditions) if self.panel else [False]
+
     def act(self, action: str, arguments: Sequence[Any] = ()) -> None:
         if self._showing_first_figure and action in self.kind.gestures:
             self._catch_up()
@@ -194,24 +200,36 @@ class Host:
         return max(self._due - now, 0) if self._work else -1
 
     def report(self) -> bytes:
-        report: Frame = {
-            "state": self.state,
-            "texts": self.settings.texts(),
-            "changed": self.settings.changed_texts(),
-            "unused": self.settings.unused(),
-            "files": [file.name for file in self.files],
-            "notes": self.notes,
-            "error": self.error,
-            "previewing": self._work is not None and self.state != "running",
-            "current": self.panel is not None or self._showing_first_figure,
-        }
-        if self.panel:
-            with np.errstate(all="ignore"):
-                report["picture"] = picture(self.panel, with_scene=self._sent is not self.panel)
-            self._sent = self.panel
-            report |= self.panel.outbox
-            self.panel.outbox = {}
-        return encode(report)
+        news = self._news()
+        replaced = self.kind.own_replaces if self.kind.own else ()
+        return encode(
+            {
+                "state": self.state,
+                "texts": self.settings.texts(),
+                "changed": self.settings.changed_texts(),
+                "unused": [*self.settings.unused(), *replaced],
+                "files": [file.name for file in self.files],
+                "notes": self.notes,
+                "error": self.error,
+                "previewing": self._work is not None and self.state != "running",
+                "current": self.panel is not None or self._showing_first_figure,
+                **news,
+            }
+        )
+
+    def _news(self) -> Frame:
+        news: Frame = {"verdict": self._verdict}
+        self._verdict = None
+        if panel := self.panel:
+            try:
+                with np.errstate(all="ignore"):
+                    news["picture"] = picture(panel, with_scene=self._sent is not panel)
+            except LabError as error:
+                self.panel = None
+                self._fail(error)
+            news |= panel.outbox
+            self._sent, panel.outbox = self.panel, {}
+        return news
 
     def _restart(self) -> Panel:
         self.panel, self._work, self.state, self.error = None, None, "ready", ""
@@ -221,7 +239,7 @@ class Host:
 
     def _catch_up(self) -> None:
         """The reader touched the first figure, so the model behind it must really exist here."""
-        panel = self.kind(self.kind.declared({}))
+        panel = self.kind(self.settings)
         panel.complete()
         self.panel, self._showing_first_figure = panel, False
 

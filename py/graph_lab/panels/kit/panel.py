@@ -10,6 +10,7 @@ from ...errors import LabError
 from ...nn import Module
 from ...uploads import Preview, Upload
 from ...waiting import Wait
+from .own_function import OwnFunction
 from .settings import Settings
 
 # Long work is a generator, so that it can be paused at any `yield`. Each yields how many seconds
@@ -48,6 +49,10 @@ class Panel:
     gestures: ClassVar[Sequence[str]] = ()  # methods that the view calls, with arguments
     takes: ClassVar[str] = ""  # which files of the reader's it can use, if any
     presets: ClassVar[Sequence[Preset]] = ()
+    core: ClassVar[Sequence[str]]  # for "Show the code", each as module:name within the package
+    own_name: ClassVar[str] = ""  # of a function that the reader can supply
+    own_replaces: ClassVar[Sequence[str]] = ()  # the settings that then have no effect
+    own: ClassVar[OwnFunction | None] = None  # only ever set in the worker for the reader's code
 
     def __init__(self, settings: Any) -> None:
         self.settings = settings

@@ -87,6 +87,7 @@ class Reward(training.TrainingPanel):
     title = "Learning a reward from comparisons"
     hint = "Move the hidden taste, or cut the pairs to 30, and see what the comparisons reveal."
     declared = Settings
+    core = ("reward.preferences:preference_loss", "reward.policy:Policy")
     takes = "pairs of chosen and rejected replies, as CSV or JSON Lines"
     settings: Settings
     epochs_a_second = 150

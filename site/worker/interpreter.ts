@@ -1,9 +1,9 @@
 // Starts Pyodide from the packs that `site/build/pack.mjs` writes.
 
 import { loadPyodide, type PyodideAPI } from "pyodide";
-import { download } from "./download";
-import type { Downloads } from "./protocol";
-import { bytesOf, decode, gunzip } from "./wire";
+import type { Downloads } from "../runtime/protocol";
+import { bytesOf, decode, gunzip } from "../runtime/wire";
+import { download, type Progress } from "./download";
 
 // The only folder that the interpreter searches while it starts.
 const LIBRARY = "/lib/python3.14/lib-dynload";
@@ -57,12 +57,15 @@ async function withStandIns<T>(
   }
 }
 
-export async function startPython(
+/** The interpreter with the packs that every start needs, and with `extras`. */
+async function boot(
   downloads: Downloads,
-  progress: (loaded: number, total: number) => void,
-): Promise<PyodideAPI> {
+  progress: Progress,
+  extras: string[],
+  prepareLibrary: (library: Pack) => void = () => {},
+): Promise<[PyodideAPI, Pack["later"]]> {
   const glue = import("pyodide/pyodide.asm.mjs");
-  const names = ["interpreter.bin", "library.bin", "numpy.bin", "lab.bin"];
+  const names = ["interpreter.bin", "library.bin", "numpy.bin", "lab.bin", ...extras];
   const [wasm, ...packStreams] = download(downloads, names, progress).map((body) =>
     body.then(gunzip),
   );
@@ -73,15 +76,25 @@ export async function startPython(
   );
   const loading = withStandIns(compiled, () =>
     loadPyodide({
-      indexURL: new URL(".", location.href).href,
+      indexURL: new URL(".", downloads["lab.bin"].url).href,
       lockFileContents: LOCK_FILE,
       createPyodideModule: async (settings) => (await glue).default(settings),
-      fsInit: async (fs) => install(fs, await library),
+      fsInit: async (fs) => {
+        prepareLibrary(await library);
+        for (const pack of extras.length ? [library, ...packages] : [library])
+          install(fs, await pack);
+      },
     }),
   );
   // Pyodide waits for ever if a download breaks, so watch each of them too.
   const [pyodide, { later }] = await Promise.all([loading, library, compiled, ...packages]);
-  for (const pack of packages) install(pyodide.FS, await pack);
+  if (!extras.length) for (const pack of packages) install(pyodide.FS, await pack);
+  return [pyodide, later];
+}
+
+/** For the panels. It starts quickly, and fetches the rest of the library if that is imported. */
+export async function startTrimmed(downloads: Downloads, progress: Progress): Promise<PyodideAPI> {
+  const [pyodide, later] = await boot(downloads, progress, []);
   const browser = pyodide.pyimport("graph_lab.browser");
   const fetchPack = (name: string) => {
     const unzipped = pyodide.pyimport("zlib").decompress(
@@ -95,5 +108,13 @@ export async function startPython(
     browser.fetch_on_demand(modules.join(" "), () => fetchPack(name));
   }
   browser.import_core();
+  return pyodide;
+}
+
+/** For the reader's code: all of the library, with an event loop and no shortcuts. */
+export async function startWhole(downloads: Downloads, progress: Progress): Promise<PyodideAPI> {
+  const [pyodide] = await boot(downloads, progress, ["rest.bin", "networkx.bin"], ({ files }) => {
+    delete files["sitecustomize.pyc"];
+  });
   return pyodide;
 }

@@ -1,11 +1,11 @@
 // Runs every panel's Python, a few milliseconds at a time, so that an order never waits long.
 
 import type { PyodideAPI } from "pyodide";
-import { download } from "./download";
-import { startPython, writeFile } from "./interpreter";
+import type { Downloads, FromWorker, Order, ToWorker, Upload } from "../runtime/protocol";
+import { bytesOf } from "../runtime/wire";
+import { download, type Progress } from "./download";
+import { writeFile } from "./interpreter";
 import { kept } from "./keep";
-import type { Downloads, FromWorker, Order, ToWorker } from "./protocol";
-import { bytesOf } from "./wire";
 
 const STORED_REPLIES = "stored replies"; // `llm/desk.py` asks for these as if they were a file
 const SLICE_SECONDS = 0.01;
@@ -14,7 +14,7 @@ const FRAME_MILLISECONDS = 24; // with the slice that follows, about 30 frames a
 /** `Host` in `panels/kit/host.py`. */
 interface Host {
   wanted_file: string;
-  stage(names: string[], contents: Uint8Array[]): void;
+  stage(names: string[], contents: Upload["content"][]): void;
   handle(command: string): void;
   advance(seconds: number): number;
   report(): { toJs(): Uint8Array<ArrayBuffer>; destroy(): void };
@@ -22,12 +22,28 @@ interface Host {
 }
 
 let downloads: Downloads;
-let started = false;
 let python: PyodideAPI | undefined;
 const jobs = new Map<number, Job>();
 
-function post(message: FromWorker, transfer: Transferable[] = []): void {
+export function post(message: FromWorker, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
+}
+
+export const canProvide = (name: string) => name in downloads || name === STORED_REPLIES;
+
+/** Give Python a file that it has asked for. */
+export async function provide(pyodide: PyodideAPI, name: string, id: number): Promise<void> {
+  if (name === STORED_REPLIES) return (await import("./llm")).equipDesk(pyodide);
+  const progress: Progress = (loaded, total) => post({ type: "progress", id, loaded, total });
+  const body =
+    (await kept(downloads[name].url)) ?? (await download(downloads, [name], progress)[0]);
+  writeFile(pyodide.FS, `graph_lab/${name}`, new Uint8Array(await bytesOf(body)));
+}
+
+async function fetchCourseFile(file: Upload): Promise<void> {
+  const response = await fetch(file.content as string);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  file.content = new Uint8Array(await response.arrayBuffer());
 }
 
 /** One panel on the page. */
@@ -77,14 +93,20 @@ class Job {
       if (order.command[0] !== "configure" || next?.command[0] !== "configure") {
         this.host ??= pyodide.pyimport("graph_lab.panels.kit.host").Host(order.panel) as Host;
         const { files } = order;
+        const remote = files?.find(({ content }) => typeof content === "string");
+        if (remote) {
+          this.waitFor(remote.name, fetchCourseFile(remote));
+          break;
+        }
         if (files)
           this.host.stage(
             files.map(({ name }) => name),
             files.map(({ content }) => content),
           );
         this.host.handle(JSON.stringify(order.command));
-        if (this.host.wanted_file in downloads || this.host.wanted_file === STORED_REPLIES) {
-          this.fetchFile(pyodide, this.host.wanted_file);
+        const wanted = this.host.wanted_file;
+        if (canProvide(wanted)) {
+          this.waitFor(wanted, provide(pyodide, wanted, this.id));
           break;
         }
       }
@@ -94,25 +116,15 @@ class Job {
     return any;
   }
 
-  private async fetchFile(pyodide: PyodideAPI, name: string): Promise<void> {
+  private async waitFor(name: string, fetching: Promise<void>): Promise<void> {
     this.downloading = true;
     try {
-      if (name === STORED_REPLIES) await (await import("./llm")).equipDesk(pyodide);
-      else writeFile(pyodide.FS, `graph_lab/${name}`, new Uint8Array(await this.bytes(name)));
+      await fetching;
     } catch (error) {
       this.fail(`The download of ${name.split("/").at(-1)} failed (${(error as Error).message}).`);
     }
     this.downloading = false;
     wake();
-  }
-
-  private bytes(name: string): Promise<ArrayBuffer> {
-    return kept(downloads[name].url, () => {
-      const [body] = download(downloads, [name], (loaded, total) =>
-        post({ type: "progress", id: this.id, loaded, total }),
-      );
-      return body.then(bytesOf);
-    });
   }
 
   private report(host: Host): void {
@@ -157,29 +169,9 @@ channel.port1.onmessage = () => {
   else if (due < Infinity) timer = setTimeout(wake, Math.ceil(due - performance.now()));
 };
 
-async function start(): Promise<void> {
-  started = true;
-  // A worker that is killed sends no event, but it does let go of its lock.
-  const lock = `graph-lab-worker-${Math.random()}`;
-  navigator.locks
-    ?.request(lock, () => new Promise(() => post({ type: "alive", lock })))
-    .catch(() => {});
-  try {
-    python = await startPython(downloads, (loaded, total) =>
-      post({ type: "progress", loaded, total }),
-    );
-    wake();
-  } catch (error) {
-    post({ type: "failed", reason: `Python could not be loaded (${(error as Error).message}).` });
-  }
-}
+type Starter = (downloads: Downloads, progress: Progress) => Promise<PyodideAPI>;
 
-addEventListener("message", ({ data: message }: MessageEvent<ToWorker>) => {
-  if (message.type === "downloads") {
-    downloads = message.downloads;
-    return;
-  }
-  if (message.type === "order" && !started) start();
+function takeMessage(message: Exclude<ToWorker, { type: "downloads" | "cell" }>): void {
   if (message.type === "order" && !jobs.has(message.id)) jobs.set(message.id, new Job(message.id));
   const job = jobs.get(message.id);
   if (!job) return;
@@ -192,4 +184,31 @@ addEventListener("message", ({ data: message }: MessageEvent<ToWorker>) => {
     job.close();
     jobs.delete(message.id);
   }
-});
+}
+
+/** Take the page's orders from now on. The first of them starts Python. */
+export function serve(startPython: Starter): Promise<PyodideAPI> {
+  return new Promise((resolve) => {
+    let started = false;
+
+    async function start(): Promise<void> {
+      started = true;
+      try {
+        python = await startPython(downloads, (loaded, total) =>
+          post({ type: "progress", loaded, total }),
+        );
+        resolve(python);
+        wake();
+      } catch (error) {
+        const reason = `Python could not be loaded (${(error as Error).message}).`;
+        post({ type: "failed", reason });
+      }
+    }
+
+    addEventListener("message", ({ data: message }: MessageEvent<ToWorker>) => {
+      if (message.type === "downloads") downloads = message.downloads;
+      else if (message.type !== "cell") takeMessage(message);
+      if (!started && (message.type === "order" || message.type === "cell")) start();
+    });
+  });
+}

@@ -1,6 +1,7 @@
-import type { Downloads } from "./protocol";
+import type { Downloads } from "../runtime/protocol";
+import { keepSoon } from "./keep";
 
-type Progress = (loaded: number, total: number) => void;
+export type Progress = (loaded: number, total: number) => void;
 
 /** Fetch the named files at once, and report their joint progress about 20 times. */
 export function download(downloads: Downloads, names: string[], progress: Progress) {
@@ -11,10 +12,12 @@ export function download(downloads: Downloads, names: string[], progress: Progre
   return names.map(async (name) => {
     const response = await fetch(downloads[name].url);
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+    const chunks: Uint8Array<ArrayBuffer>[] = [];
     let received = 0;
     return response.body.pipeThrough(
       new TransformStream<Uint8Array<ArrayBuffer>, BufferSource>({
         transform(chunk, stream) {
+          chunks.push(chunk);
           received += chunk.length;
           loaded += chunk.length;
           if (loaded === total || loaded - reported > total / 20) {
@@ -25,6 +28,7 @@ export function download(downloads: Downloads, names: string[], progress: Progre
         },
         flush() {
           if (received !== downloads[name].bytes) throw new Error("the file was cut short");
+          keepSoon(downloads[name].url, chunks);
         },
       }),
     );

@@ -1,0 +1,1 @@
+"""What runs the reader's own code. It is fetched with the second worker, and never at the start."""

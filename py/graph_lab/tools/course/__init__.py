@@ -1,0 +1,1 @@
+"""A course as its author wrote it: `course.toml` and the chapters, read and checked."""

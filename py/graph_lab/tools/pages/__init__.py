@@ -1,0 +1,1 @@
+"""The parts of a built site. `tools/site.py` puts them together."""

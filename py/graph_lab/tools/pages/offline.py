@@ -1,0 +1,37 @@
+"""What makes a site work with no network: its service worker, and its manifest as an app."""
+
+import hashlib
+import json
+from collections.abc import Collection, Mapping
+
+
+def app_manifest(title: str, icons: Mapping[int, str]) -> bytes:
+    manifest = {
+        "name": title,
+        "start_url": "./",
+        "scope": "./",
+        "display": "standalone",
+        "background_color": "#fbfaf7",
+        "theme_color": "#5b3fc4",
+        "icons": [
+            {"src": url, "sizes": f"{size}x{size}", "type": "image/png"}
+            for size, url in icons.items()
+        ],
+    }
+    return json.dumps(manifest, indent=1).encode()
+
+
+def service_worker(
+    script: bytes, files: Mapping[str, bytes], shell: Collection[str], word_model: str
+) -> bytes:
+    """The list of files is part of the script, so a browser sees any change as a new worker."""
+    listing = [
+        {
+            "path": path,
+            "hash": hashlib.sha256(content).hexdigest()[:16],
+            "bytes": len(content),
+            "group": "model" if path == word_model else "shell" if path in shell else "course",
+        }
+        for path, content in sorted(files.items())
+    ]
+    return f"const FILES = {json.dumps(listing)};\n".encode() + script

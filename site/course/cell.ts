@@ -1,0 +1,151 @@
+// A cell of code that the reader can change and run. Only a press of Run ever runs it.
+
+import { find, html, write } from "../charts/dom";
+import type { Outcome } from "../runtime/protocol";
+import { type Client, type News, sandbox } from "../runtime/python";
+import { downloading } from "../runtime/readout";
+import type { Panels } from "./course";
+import type { Editor } from "./editor";
+import { codeOf, keepCode } from "./progress";
+import { goToPanel } from "./suggestions";
+
+/** As an image, a drawing can run no script and load nothing. */
+function plot(drawing: string): HTMLElement {
+  const parsed = new DOMParser().parseFromString(drawing, "image/svg+xml");
+  const alt = parsed.querySelector("title")?.textContent ?? "A plot";
+  return html("img", { src: `data:image/svg+xml,${encodeURIComponent(drawing)}`, alt });
+}
+
+export class Cell implements Client {
+  private readonly id = sandbox.join(this);
+  private readonly key: string;
+  private readonly original: string;
+  private readonly output: HTMLElement;
+  private readonly runButton: HTMLButtonElement;
+  private readonly stopButton: HTMLButtonElement;
+  private editor?: Editor;
+  private isRunning = false;
+
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly panels: Panels,
+    leaving: AbortSignal,
+  ) {
+    this.key = root.dataset.cell ?? "";
+    this.original = find(root, "code").textContent ?? "";
+    this.output = find(root, ".output");
+    this.runButton = find(root, "[data-do=run]");
+    this.stopButton = find(root, "[data-do=stop]");
+    this.runButton.onclick = () => this.run();
+    this.stopButton.onclick = () => {
+      this.runButton.focus();
+      sandbox.restart("Stopped.");
+    };
+    find(root, "[data-do=reset]").onclick = () => this.reset();
+    const nearing = new IntersectionObserver(
+      (entries) => {
+        if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+        nearing.disconnect();
+        this.openEditor();
+      },
+      { rootMargin: "400px" },
+    );
+    nearing.observe(root);
+    leaving.addEventListener("abort", () => {
+      nearing.disconnect();
+      this.editor?.destroy();
+      sandbox.leave(this.id);
+      if (this.isRunning) sandbox.restart("Stopped.");
+    });
+  }
+
+  private get code(): string {
+    return codeOf(this.key) ?? this.original;
+  }
+
+  private get driven() {
+    return this.panels.get(this.root.dataset.drives ?? "");
+  }
+
+  showStored(): void {
+    if (this.editor) this.editor.show(this.code);
+    else write(find(this.root, "code"), this.code);
+  }
+
+  receive(message: News): void {
+    if (!this.isRunning) return;
+    if (message.type === "progress") {
+      this.say(downloading(message.id ? "the data" : "Python", message.loaded, message.total));
+    } else if (message.type === "began") {
+      this.output.replaceChildren();
+      this.say("Running…");
+    } else if (message.type === "output") this.print(message.kind, String(message.content));
+    else if (message.type === "finished") this.finish(message.outcome);
+    else if (message.type === "failed") this.end(`${message.reason} Run it again to retry.`);
+  }
+
+  reopen(note: string): void {
+    if (!this.stopButton.disabled) this.end(note);
+  }
+
+  private async openEditor(): Promise<void> {
+    const { Editor } = await import("./editor");
+    if (!this.root.isConnected) return;
+    const edited = (code: string) => keepCode(this.key, code === this.original ? null : code);
+    this.editor = new Editor(find(this.root, ".editor"), this.code, edited, () => this.run());
+  }
+
+  private run(): void {
+    if (this.isRunning) return;
+    const { tests = "", drives = "" } = this.root.dataset;
+    if (this.driven?.isDriven && this.driven.root.ariaBusy) sandbox.restart("Stopped.");
+    this.isRunning = true;
+    this.root.dataset.run = "running";
+    this.stopButton.disabled = false;
+    this.editor?.markLine(null);
+    this.say("Waiting for Python…");
+    sandbox.send({ type: "cell", id: this.id, code: this.code, tests, drives });
+  }
+
+  private reset(): void {
+    if (!this.stopButton.disabled) sandbox.restart("Stopped.");
+    const wasEdited = this.code !== this.original;
+    keepCode(this.key, null);
+    this.showStored();
+    this.output.replaceChildren();
+    this.say(wasEdited ? "The original is back. Undo in the editor brings yours back." : "");
+  }
+
+  private print(kind: string, content: string): void {
+    const last = this.output.lastElementChild;
+    if (kind === "plot") this.output.append(plot(content));
+    else if (kind === "note") this.output.append(html("p", { class: "note" }, content));
+    else if (last?.tagName === "PRE") last.append(content);
+    else this.output.append(html("pre", { tabindex: 0 }, content));
+  }
+
+  private finish({ message, line }: Outcome): void {
+    if (message) this.output.append(html("pre", { class: "fault", tabindex: 0 }, message));
+    this.editor?.markLine(line ?? null);
+    this.end(line ? `It stopped at line ${line}.` : message ? "" : "Finished.");
+    if (message) this.root.dataset.run = "failed";
+    if (this.root.dataset.tests)
+      this.root.dispatchEvent(new CustomEvent("tested", { bubbles: true, detail: !message }));
+    if (this.driven && !message) {
+      this.driven.drive();
+      this.stopButton.disabled = false;
+      goToPanel(this.driven, this.runButton, "");
+    }
+  }
+
+  private end(words: string): void {
+    this.isRunning = false;
+    this.root.dataset.run = "ended";
+    this.stopButton.disabled = true;
+    this.say(words);
+  }
+
+  private say(words: string): void {
+    write(find(this.root, ".status"), words);
+  }
+}

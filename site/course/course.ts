@@ -1,0 +1,55 @@
+// Brings to life whatever the page has of a course: questions, cells, suggestions, home and search.
+
+import type { Panel } from "../runtime/panel";
+import { Cell } from "./cell";
+import { openExercise } from "./exercises";
+import { openHome } from "./home";
+import { CHANGED, keepDetail, warnIfBlocked } from "./progress";
+import { openQuestion } from "./questions";
+import { suggest } from "./suggestions";
+
+export type Panels = Map<string, Panel>;
+/** Shows the stored progress. It is called again whenever that changes. */
+export type Refresh = () => void;
+
+const each = <E extends HTMLElement>(selector: string) => [
+  ...document.querySelectorAll<E>(selector),
+];
+
+/** Remember the last heading that the reader has passed. */
+function followPlace(page: string, signal: AbortSignal): void {
+  let timer = 0;
+  const note = () => {
+    const passed = each("main > h2[id]").findLast(
+      (heading) => heading.getBoundingClientRect().top < innerHeight / 2,
+    );
+    if (!signal.aborted) keepDetail("place", passed ? `${page}#${passed.id}` : page);
+  };
+  const soon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(note, 200);
+  };
+  keepDetail("place", page);
+  addEventListener("scroll", soon, { signal, passive: true });
+}
+
+/** `signal` says when the reader leaves this page. */
+export function openCourse(panels: Panels, signal: AbortSignal): void {
+  if (each(".embed").length) return;
+  warnIfBlocked();
+  const cells = each("[data-cell]").map((root) => new Cell(root, panels, signal));
+  const refreshes: Refresh[] = [
+    ...cells.map((cell) => () => cell.showStored()),
+    ...each<HTMLFormElement>("[data-quiz], [data-prediction]").map(openQuestion),
+    ...each("[data-exercise]").map((root) => openExercise(root, panels)),
+    ...each("#resume").map(() => openHome(panels)),
+  ];
+  for (const refresh of refreshes) {
+    refresh();
+    addEventListener(CHANGED, refresh, { signal });
+  }
+  for (const button of each("[data-try]")) button.onclick = () => suggest(button, panels);
+  for (const title of each("[data-chapter]")) followPlace(title.dataset.chapter ?? "", signal);
+  for (const form of each<HTMLFormElement>("form.search"))
+    import("./search").then(({ openSearch }) => openSearch(form));
+}

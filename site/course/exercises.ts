@@ -1,0 +1,65 @@
+// Marks the three kinds of exercise: a number, a goal in a panel, and a function with tests.
+
+import { find } from "../charts/dom";
+import type { Panels, Refresh } from "./course";
+import { readings } from "./number";
+import { answerTo, record } from "./progress";
+import { panelOf } from "./suggestions";
+
+type Words = (string | Node)[];
+type Mark = (isRight: boolean, words: Words, choice?: string) => void;
+
+function markNumbers(root: HTMLElement, mark: Mark): void {
+  const form = find<HTMLFormElement>(root, "form");
+  const field = find<HTMLInputElement>(form, "input");
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const values = readings(field.value);
+    if (!values.length)
+      return find(root, ".verdict").replaceChildren("Type one number, such as 0.25 or 1/4.");
+    const tolerance = Number(form.dataset.tolerance) + 1e-12;
+    const isNear = (text?: string) => values.some((x) => Math.abs(x - Number(text)) <= tolerance);
+    const slips = [...form.querySelectorAll<HTMLElement>("[data-slip]")];
+    const why = slips.find(({ dataset }) => isNear(dataset.slip))?.cloneNode(true).childNodes ?? [];
+    mark(isNear(form.dataset.answer), [...why], field.value);
+  };
+}
+
+function markGoals(root: HTMLElement, panels: Panels, mark: Mark): void {
+  const [panel] = panelOf(find(root, "[data-do=start]"), panels);
+  const items = [...root.querySelectorAll<HTMLElement>(".conditions li")];
+  find(root, "[data-do=check]").onclick = async () => {
+    find(root, ".verdict").replaceChildren("Checking…");
+    const met = await panel.check(items.flatMap(({ dataset }) => dataset.check ?? []));
+    items.forEach((item, at) => {
+      item.dataset.met = String(met[at] ?? false);
+    });
+    const missed = items.filter((_, at) => !met[at]).map(({ textContent }) => textContent);
+    mark(!missed.length, missed.length ? [`Still to do: ${missed.join(" ")}`] : []);
+  };
+}
+
+export function openExercise(root: HTMLElement, panels: Panels): Refresh {
+  const { exercise: id = "", kind = "" } = root.dataset;
+  const mark: Mark = (done, words, choice) => {
+    record(id, kind, { done, tries: 1, choice });
+    const verdict = find(root, ".verdict");
+    verdict.dataset.right = String(done);
+    verdict.replaceChildren(done ? "Right. " : "Not yet. ", ...words);
+  };
+  if (kind === "number") markNumbers(root, mark);
+  if (kind === "goal") markGoals(root, panels, mark);
+  root.addEventListener("tested", (event) => {
+    const passed = (event as CustomEvent<boolean>).detail;
+    mark(passed, passed ? ["All the tests pass."] : []);
+  });
+  root.querySelector(".solution")?.addEventListener("toggle", ({ target }) => {
+    if ((target as HTMLDetailsElement).open) record(id, kind, { sawSolution: true });
+  });
+  return () => {
+    const answer = answerTo(id);
+    root.toggleAttribute("data-done", answer?.done ?? false);
+    const field = root.querySelector<HTMLInputElement>("[name=answer]");
+    if (field) field.value ||= answer?.choice ?? "";
+  };
+}

@@ -1,0 +1,63 @@
+// The home page: where the reader left off, how far each chapter has got, and export and import.
+
+import { find, write } from "../charts/dom";
+import { offerSaving } from "../offline/saving";
+import { title } from "../runtime/config";
+import { save } from "../runtime/save";
+import type { Panels, Refresh } from "./course";
+import { answerTo, detail, exported, keepDetail, mergeIn } from "./progress";
+import { parse } from "./progress-file";
+
+const MOST_BYTES = 10e6;
+
+async function importFile(file: File): Promise<string> {
+  if (file.size > MOST_BYTES) return `${file.name} is over the limit of 10 MB.`;
+  try {
+    const progress = parse(await file.text());
+    const unused = mergeIn(progress);
+    const clash = unused ? ` Cells that you had edited here keep those edits (${unused}).` : "";
+    return `Imported. Answers in the file: ${Object.keys(progress.answers).length}.${clash}`;
+  } catch (error) {
+    return `${(error as Error).message} Nothing was changed.`;
+  }
+}
+
+function offerExchange(card: HTMLElement, name: HTMLInputElement): void {
+  const picker = find<HTMLInputElement>(card, "[type=file]");
+  name.oninput = () => keepDetail("name", name.value);
+  find(card, "[data-action=export-progress]").onclick = () => {
+    const words = ["progress", ...(name.value.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [])];
+    save(`${words.join("-")}.json`, new Blob([JSON.stringify(exported(title), null, 1)]));
+  };
+  find(card, "[data-action=import-progress]").onclick = () => picker.click();
+  picker.onchange = async () => {
+    const [file] = picker.files ?? [];
+    if (file) write(find(card, ".status"), await importFile(file));
+    picker.value = "";
+  };
+}
+
+export function openHome(panels: Panels): Refresh {
+  const name = find<HTMLInputElement>(document, "#progress [name=name]");
+  offerExchange(find(document, "#progress"), name);
+  const answered = Promise.all(Array.from(panels.values(), (panel) => panel.answered));
+  offerSaving(find(document, "#offline"), answered);
+  return () => {
+    name.value = detail("name");
+    const place = detail("place");
+    for (const chapter of document.querySelectorAll<HTMLElement>("[data-items]")) {
+      const items: string[] = JSON.parse(chapter.dataset.items ?? "");
+      const done = items.filter((id) => answerTo(id)?.done).length;
+      // Only the address of one of these chapters is followed, whatever a file may have said.
+      const isHere = place.split("#")[0] === find(chapter, "a").getAttribute("href");
+      chapter.style.setProperty("--done", String(done / (items.length || 1)));
+      chapter.toggleAttribute("data-here", isHere);
+      const notes = [done && `${done} of ${items.length} answered`, isHere && "You left off here"];
+      write(find(chapter, "small"), notes.filter(Boolean).join(" · "));
+      if (!isHere) continue;
+      const resume = find<HTMLAnchorElement>(document, "#resume");
+      resume.href = place;
+      write(resume, `Continue “${find(chapter, "strong").textContent}”`);
+    }
+  };
+}

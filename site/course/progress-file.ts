@@ -1,0 +1,57 @@
+// The format of exported progress. `tools/grades.py` reads it too.
+
+export const FORMAT = "graph-lab-progress";
+export const VERSION = 1;
+
+export interface Answer {
+  kind: string;
+  done: boolean;
+  tries: number;
+  choice?: string;
+  sawSolution?: boolean;
+}
+
+export interface Progress {
+  format: typeof FORMAT;
+  version: number;
+  course: string;
+  exported: string;
+  name: string;
+  place: string;
+  answers: Record<string, Answer>;
+  code: Record<string, string>;
+}
+
+const isText = (value: unknown) => typeof value === "string";
+
+function isTableOf(table: unknown, isValue: (value: unknown) => boolean): boolean {
+  return table?.constructor === Object && Object.values(table).every(isValue);
+}
+
+export function isAnswer(value: unknown): value is Answer {
+  const { kind, done, tries, choice = "" } = (value ?? {}) as Answer;
+  return [kind, choice].every(isText) && typeof done === "boolean" && Number.isInteger(tries);
+}
+
+/** A file is taken whole, or not at all. */
+export function parse(text: string): Progress {
+  let file: Progress;
+  try {
+    file = JSON.parse(text);
+  } catch {
+    throw new Error("This is not exported progress, or it was cut short.");
+  }
+  if (file?.format !== FORMAT) throw new Error("This is not exported progress.");
+  if (file.version !== VERSION)
+    throw new Error("This progress is from a newer release of the lab.");
+  const isWhole = isTableOf(file.answers, isAnswer) && isTableOf(file.code, isText);
+  if (!isWhole || ![file.name, file.place].every(isText)) throw new Error("This file is damaged.");
+  return file;
+}
+
+/** The one that got further. Importing a file twice changes nothing. */
+export function merged(here: Answer | undefined, other: Answer): Answer {
+  if (!here || here.done) return here ?? other;
+  const further = other.done || other.tries > here.tries ? other : here;
+  return here.sawSolution || other.sawSolution ? { ...further, sawSolution: true } : further;
+}

@@ -1,0 +1,26 @@
+// Keeps the large downloads of a first visit, which come before there is a service worker.
+
+import { openCache } from "../offline/cache";
+
+const AFTER_THE_START = 1500; // milliseconds
+
+/** Without https there is no cache, and in the sandbox none either. That only costs a download. */
+async function cache(): Promise<Cache | undefined> {
+  try {
+    return await openCache(new URL("..", location.href));
+  } catch {
+    return undefined;
+  }
+}
+
+export async function kept(url: string): Promise<ReadableStream | null | undefined> {
+  return (await (await cache())?.match(url))?.body;
+}
+
+export function keepSoon(url: string, chunks: BlobPart[]): void {
+  setTimeout(async () => {
+    const store = await cache();
+    if (store && !(await store.match(url)))
+      await store.put(url, new Response(new Blob(chunks))).catch(() => {});
+  }, AFTER_THE_START);
+}

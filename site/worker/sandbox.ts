@@ -1,0 +1,51 @@
+// Runs the reader's code, and any panel that it drives. `gate.ts` starts it.
+
+import type { PyodideAPI } from "pyodide";
+import type { CellOrder, FromWorker, Outcome, ToWorker } from "../runtime/protocol";
+import { startWhole } from "./interpreter";
+import { canProvide, post, provide, serve } from "./jobs";
+
+type Kind = Extract<FromWorker, { type: "output" }>["kind"];
+
+/** With no origin of its own, this worker asks the gate for the site's files. */
+function fetchThroughGate(assets: string): void {
+  const direct = fetch;
+  globalThis.fetch = (input, options) => {
+    if (typeof input !== "string" || !input.startsWith(assets)) return direct(input, options);
+    const { port1, port2 } = new MessageChannel();
+    postMessage({ type: "fetch", url: input }, { transfer: [port2] });
+    return new Promise((resolve, reject) => {
+      port1.onmessage = ({ data }) =>
+        typeof data === "string" ? reject(new Error(data)) : resolve(new Response(data));
+    });
+  };
+}
+
+async function runCell(pyodide: PyodideAPI, order: CellOrder): Promise<void> {
+  const { id, code, tests, drives } = order;
+  const show = (kind: Kind, content: string) => post({ type: "output", id, kind, content });
+  const provided = new Set<string>();
+  for (;;) {
+    post({ type: "began", id });
+    const { run } = pyodide.pyimport("graph_lab.live.cell");
+    const outcome: Outcome = JSON.parse(await run(code, tests, drives, show));
+    const { wanted } = outcome;
+    if (wanted && canProvide(wanted) && !provided.has(wanted)) {
+      provided.add(wanted);
+      await provide(pyodide, wanted, id).catch(() => {}); // the next run says what is missing
+    } else return post({ type: "finished", id, outcome });
+  }
+}
+
+let queue = serve((downloads, progress) => {
+  fetchThroughGate(new URL(".", downloads["lab.bin"].url).href);
+  return startWhole(downloads, progress);
+});
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  if (data.type !== "cell") return;
+  queue = queue.then(async (pyodide) => {
+    await runCell(pyodide, data).catch(() => post({ type: "crashed" }));
+    return pyodide;
+  });
+});

@@ -1,0 +1,13 @@
+// The worker that all panels share.
+
+import { startTrimmed } from "./interpreter";
+import { post, serve } from "./jobs";
+
+serve((downloads, progress) => {
+  // A worker that is killed sends no event, but it does let go of its lock.
+  const lock = `graph-lab-worker-${Math.random()}`;
+  navigator.locks
+    ?.request(lock, () => new Promise(() => post({ type: "alive", lock })))
+    .catch(() => {});
+  return startTrimmed(downloads, progress);
+});
