@@ -4,6 +4,7 @@
 python build.py                 write the site to dist/
 python build.py serve [--port]  build it, and serve it on this machine
 python build.py test [ARGS]     run the tests; ARGS go to pytest
+python build.py assets          only compile the assets, as building a wheel does
 python build.py lint            run the linters and type checkers
 python build.py bench [NAMES]   measure the lab beside its peers
 python build.py train NAME      make the shipped weights of hull or tsp again
@@ -59,7 +60,9 @@ def ensure_chromium() -> None:
 
 
 def main(command: str = "build", *arguments: str) -> None:
-    if command == "build":
+    if command == "assets":
+        compile_assets()
+    elif command == "build":
         compile_assets()
         run("graph-lab", "build", "--out", "dist", *arguments)
     elif command == "serve":

@@ -5,14 +5,19 @@ import threading
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import sync_playwright
 
-from graph_lab.tools.serve import listen
+from graph_lab import panels
+from graph_lab.tools.serve import Handler, listen
+from support import ROOT
+
+METRICS = "cells => cells.map(cell => ({...cell.dataset}))"
 
 
 @contextmanager
-def serving(folder):
-    with listen(folder, 0) as server:
+def serving(folder, handler=Handler):
+    with listen(folder, 0, handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
@@ -29,6 +34,25 @@ def chromium():
 
 def embed(name, **settings):
     return f"embed/{name}/?" + urlencode({f"{name}.{key}": text for key, text in settings.items()})
+
+
+def as_metrics(cells):
+    return {
+        cell["metric"]: cell["value"] if cell["format"] == "text" else float(cell["value"])
+        for cell in cells
+    }
+
+
+def nearly(metrics):
+    """A browser's NumPy rounds differently, and training magnifies that."""
+    return {
+        name: value if isinstance(value, str) else pytest.approx(value, 0.02, 1e-3)
+        for name, value in metrics.items()
+    }
+
+
+def fastest(name):
+    return {"speed": "max"} if "speed" in panels.load(name).declared.parameters() else {}
 
 
 class Panel:
@@ -70,13 +94,46 @@ class Panel:
         return self
 
     def metrics(self):
-        cells = self("[data-metric][data-value]").evaluate_all(
-            "all => all.map(c => ({...c.dataset}))"
-        )
-        return {
-            cell["metric"]: cell["value"] if cell["format"] == "text" else float(cell["value"])
-            for cell in cells
-        }
+        return as_metrics(self("[data-metric][data-value]").evaluate_all(METRICS))
 
     def messages(self):
         return self(".messages").inner_text()
+
+
+class Cell:
+    def __init__(self, page, key):
+        self.page, self.root = page, page.locator(f'[data-cell="{key}"]')
+
+    def __call__(self, selector):
+        return self.root.locator(selector)
+
+    @property
+    def editor(self):
+        self.root.scroll_into_view_if_needed()
+        return self(".cm-content")
+
+    def type(self, code):
+        self.editor.click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(code)
+        return self
+
+    def run(self, code=None):
+        """What it printed."""
+        if code is not None:
+            self.type(code)
+        self("[data-do=run]").click()
+        self.root.and_(self.page.locator(":not([data-run=running])")).wait_for(timeout=90_000)
+        return self(".output").inner_text()
+
+
+def violations(page):
+    """Of WCAG 2.2 AA and of axe's best practices."""
+    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run({ rules: { 'target-size': { enabled: true } } })")["violations"]
+    return [(fault["id"], node["html"][:200]) for fault in found for node in fault["nodes"][:3]]
+
+
+def without_python(page):
+    page.add_init_script("Worker = class { postMessage() {} }")
+    return page

@@ -10,6 +10,9 @@ import { parse } from "./progress-file";
 
 const MOST_BYTES = 10e6;
 
+const chapters = () => [...document.querySelectorAll<HTMLElement>("[data-items]")];
+const itemsOf = (chapter: HTMLElement): string[] => JSON.parse(chapter.dataset.items ?? "");
+
 async function importFile(file: File): Promise<string> {
   if (file.size > MOST_BYTES) return `${file.name} is over the limit of 10 MB.`;
   try {
@@ -27,7 +30,10 @@ function offerExchange(card: HTMLElement, name: HTMLInputElement): void {
   name.oninput = () => keepDetail("name", name.value);
   find(card, "[data-action=export-progress]").onclick = () => {
     const words = ["progress", ...(name.value.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [])];
-    save(`${words.join("-")}.json`, new Blob([JSON.stringify(exported(title), null, 1)]));
+    save(
+      `${words.join("-")}.json`,
+      new Blob([JSON.stringify(exported(title, chapters().flatMap(itemsOf)), null, 1)]),
+    );
   };
   find(card, "[data-action=import-progress]").onclick = () => picker.click();
   picker.onchange = async () => {
@@ -45,8 +51,8 @@ export function openHome(panels: Panels): Refresh {
   return () => {
     name.value = detail("name");
     const place = detail("place");
-    for (const chapter of document.querySelectorAll<HTMLElement>("[data-items]")) {
-      const items: string[] = JSON.parse(chapter.dataset.items ?? "");
+    for (const chapter of chapters()) {
+      const items = itemsOf(chapter);
       const done = items.filter((id) => answerTo(id)?.done).length;
       // Only the address of one of these chapters is followed, whatever a file may have said.
       const isHere = place.split("#")[0] === find(chapter, "a").getAttribute("href");

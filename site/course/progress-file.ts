@@ -18,6 +18,8 @@ export interface Progress {
   exported: string;
   name: string;
   place: string;
+  /** All that the course marks, answered or not. */
+  items: string[];
   answers: Record<string, Answer>;
   code: Record<string, string>;
 }

@@ -47,7 +47,7 @@ function all<T>(kind: string, get: (id: string) => T | null | undefined): Record
   return Object.fromEntries(ids.map((id) => [id, get(id)]).filter(([, value]) => value != null));
 }
 
-export function exported(course: string): Progress {
+export function exported(course: string, items: string[]): Progress {
   return {
     format: FORMAT,
     version: VERSION,
@@ -55,6 +55,7 @@ export function exported(course: string): Progress {
     exported: new Date().toISOString(),
     name: detail("name"),
     place: detail("place"),
+    items,
     answers: all("answer", answerTo),
     code: all("code", codeOf),
   };

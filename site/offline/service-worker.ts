@@ -71,9 +71,14 @@ async function install(): Promise<void> {
   const had = earlier.filter((file) => keys.has(keyOf(file)));
   const names = new Set(had.map(withoutHash));
   const hadAll = had.length && earlier.every((f) => f.group === "model" || had.includes(f));
-  for (const file of FILES) {
-    const isWanted = file.group === "shell" || (hadAll && file.group === "course");
-    if (isWanted || names.has(withoutHash(file))) await keep(file);
+  try {
+    for (const file of FILES) {
+      const isWanted = file.group === "shell" || (hadAll && file.group === "course");
+      if (isWanted || names.has(withoutHash(file))) await keep(file);
+    }
+  } catch (error) {
+    // A first worker has no copy to spoil, and once it runs it can tell the page what is wrong.
+    if (had.length) throw error;
   }
   await self.skipWaiting();
 }

@@ -94,8 +94,9 @@ export class Panel implements PanelHandle, Client {
       const offset = 1 + Math.floor(Math.random() * 9998); // never the same seed again
       this.set({ seed: String(((Number(this.text("seed")) || 0) + offset) % 10_000) });
     });
-    root.addEventListener("click", ({ target }) => {
+    root.addEventListener("click", ({ target, detail }) => {
       const { action, preset } = (target as Element).closest("button")?.dataset ?? {};
+      if (action === "run" && detail === 2) return; // a double click would start, then pause
       if (action) (this.handlers.get(action) ?? (() => this.act(action)))();
       if (preset) this.usePreset(presets[Number(preset)]);
     });
@@ -263,6 +264,7 @@ export class Panel implements PanelHandle, Client {
     this.controls.show({ ...this.texts, ...changed });
     find(this.root, ".lesson").textContent = "";
     if (this.state === "loading") this.readout.results(undefined);
+    if (this.state === "done") this.show("ready"); // what is on show was done with other settings
     writeSettings(this.name, this.link(this.declared.texts));
     this.order(["configure", changed]);
   }

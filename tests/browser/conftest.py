@@ -30,12 +30,12 @@ class Reader:
     def __init__(self, browser, site):
         self.browser, self.site = browser, site
         self.faults, self.requests, self.contexts = [], [], []
-        self.brings_files = False
+        self.brings_files = False  # or code
         self.servers = []  # those that the reader connects to
 
     def new_page(self, **options):
         context = self.browser.new_context(
-            **{"viewport": {"width": 1280, "height": 900}, **options}
+            **{"viewport": {"width": 1280, "height": 900}, "service_workers": "block", **options}
         )
         self.contexts.append(context)
         context.on("request", lambda request: self.requests.append(request.url))
@@ -68,7 +68,7 @@ def reader(browser, site):
         text for text, url in visitor.faults if not any(s in text + url for s in visitor.servers)
     ]
     assert faults == []
-    allowed = (site, "blob:", "data:", *visitor.servers)
+    allowed = (visitor.site, "blob:", "data:", *visitor.servers)
     assert [url for url in visitor.requests if not url.startswith(allowed)] == []
     # The rest of Python's library is large, and only the file readers should need it.
     assert visitor.brings_files or [url for url in visitor.requests if "/rest-" in url] == []

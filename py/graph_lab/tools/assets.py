@@ -97,7 +97,7 @@ def main() -> None:
         lambda: _node("licences.mjs", ASSETS, CACHE / "wheels" / "unpacked"),
         str(WHEELS),
     )
-    for name in ("icons", "lessons", "templates"):
+    for name in ("icons", "lessons", "starter", "templates"):
         shutil.rmtree(ASSETS / name, ignore_errors=True)
         shutil.copytree(SITE / name, ASSETS / name)
     for file, download in downloads.DOWNLOADS.items():

@@ -5,10 +5,14 @@ import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, NoReturn
 
 from ..errors import LabError
 from .headless import describe, find_panel, reference, run
+
+if TYPE_CHECKING:
+    from .course.course import Course
 
 
 class _Parser(argparse.ArgumentParser):
@@ -26,24 +30,35 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument(
         "--replies", type=Path, action="append", default=[], metavar="FILE", help="replay these too"
     )
-    record = commands.add_parser(
-        "record", help="record every preset's replies from an Ollama server"
-    )
-    record.add_argument("--out", type=Path, required=True, metavar="FILE")
+    record = commands.add_parser("record", help="record the replies that a course needs")
+    record.add_argument("--out", type=Path, metavar="FILE", help="if not the course's llm.cache")
     for command in (run, record):
-        needed = command is record
-        command.add_argument("--endpoint", required=needed, metavar="URL", help="an Ollama server")
-        command.add_argument("--model", required=needed, metavar="NAME", help="for every role")
+        command.add_argument("--endpoint", metavar="URL", help="an Ollama server")
+        command.add_argument("--model", metavar="NAME", help="for every role")
         command.add_argument(
             "--timeout", type=float, default=600, metavar="SECONDS", help="of silence"
         )
     settings = commands.add_parser("settings", help="list a panel's settings and metrics")
     settings.add_argument("panel", nargs="?", help="without one, all are listed")
+    init = commands.add_parser("init", help="start a course of your own")
+    init.add_argument("folder", type=Path, nargs="?", default=Path(), metavar="DIR")
     build = commands.add_parser("build", help="write the site to a folder")
-    build.add_argument("--out", type=Path, required=True, metavar="DIR")
-    serve = commands.add_parser("serve", help="serve a built site on this machine")
-    serve.add_argument("folder", type=Path)
+    build.add_argument("--out", type=Path, metavar="DIR", help="if not dist, beside course.toml")
+    build.add_argument(
+        "--zip", action="store_true", help="also pack it as DIR.zip, for a USB stick"
+    )
+    serve = commands.add_parser("serve", help="serve a course, or a built site, on this machine")
     serve.add_argument("--port", type=int, default=8000, help="the first port to try")
+    for command in (record, build, serve):
+        command.add_argument(
+            "course",
+            type=Path,
+            nargs="?",
+            help="a course.toml or its folder; without it, the one here, or else the lab's own",
+        )
+    grades = commands.add_parser("grades", help="turn students' exported progress into one CSV")
+    grades.add_argument("files", type=Path, nargs="+", metavar="FILE", help="or a folder of them")
+    grades.add_argument("--out", type=Path, metavar="FILE", help="in place of standard output")
     return parser
 
 
@@ -69,30 +84,90 @@ def _run(arguments: argparse.Namespace) -> None:
     print(json.dumps(metrics, allow_nan=False))
 
 
-def _dispatch(arguments: argparse.Namespace) -> None:
-    # The site tools are imported late, so that `run` starts quickly.
-    if arguments.command == "run":
-        _run(arguments)
-    elif arguments.command == "record":
-        from .recorder import connect, record
+def _course(arguments: argparse.Namespace, is_recording: bool = False) -> "Course":
+    from .course.config import FILE
+    from .course.course import Course
 
-        record(connect(arguments.endpoint, arguments.timeout), arguments.model, arguments.out)
-    elif arguments.command == "settings":
-        print(describe(arguments.panel) if arguments.panel else reference())
-    elif arguments.command == "build":
-        from .site import build_site
+    here = Path(FILE) if Path(FILE).exists() else None
+    return Course(arguments.course or here, is_recording)
 
-        build_site(arguments.out)
-        print(f"The site is in {arguments.out}")
-    else:
-        from .serve import serve
 
-        serve(arguments.folder, arguments.port)
+def _record(arguments: argparse.Namespace) -> None:
+    from .recorder import connect, record
+
+    course = _course(arguments, is_recording=True)
+    llm = course.config.llm
+    model = arguments.model or next(iter(llm.models), None)
+    if not model or not (arguments.out or llm.cache):
+        raise LabError("give --model and --out, or set llm.models and llm.cache in course.toml")
+    out = arguments.out or course.inside(llm.cache)
+    record(course, connect(arguments.endpoint or llm.endpoint, arguments.timeout), model, out)
+
+
+def _build(arguments: argparse.Namespace) -> None:
+    from .output import write_output, write_zip
+    from .site import site_files
+
+    course = _course(arguments)
+    out = arguments.out or course.folder / "dist"
+    files = site_files(course)
+    if out.suffix != ".zip" or not arguments.zip:
+        write_output(out, files)
+        print(f"The site is in {out}")
+    if arguments.zip:
+        write_zip(packed := Path(f"{out.resolve()}".removesuffix(".zip") + ".zip"), files)
+        print(f"The bundle is {packed}")
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    from .course.config import FILE
+    from .serve import serve
+
+    path = arguments.course
+    if path and (path / "index.html").is_file():
+        return serve(path, arguments.port)
+    if path and not path.is_file() and not (path / FILE).is_file():
+        raise LabError(f"{path} holds no site and no {FILE}; `graph-lab init` starts a course")
+    from .site import build_site
+
+    with TemporaryDirectory() as folder:
+        print("Building the site…", flush=True)
+        build_site(Path(folder), _course(arguments))
+        return serve(Path(folder), arguments.port)
+
+
+def _init(arguments: argparse.Namespace) -> None:
+    from .scaffold import start_course
+
+    start_course(arguments.folder)
+
+
+def _grades(arguments: argparse.Namespace) -> None:
+    from .grades import write_grades
+
+    write_grades(arguments.files, arguments.out)
+
+
+def _settings(arguments: argparse.Namespace) -> None:
+    print(describe(arguments.panel) if arguments.panel else reference())
+
+
+# Each imports its tools when it is called, so that `run` starts quickly.
+_COMMANDS = {
+    "run": _run,
+    "record": _record,
+    "settings": _settings,
+    "init": _init,
+    "build": _build,
+    "serve": _serve,
+    "grades": _grades,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        _dispatch(_parser().parse_args(argv))
+        arguments = _parser().parse_args(argv)
+        _COMMANDS[arguments.command](arguments)
     except (LabError, OSError) as error:
         print("graph-lab:", *str(error).split(), file=sys.stderr)
         return 2

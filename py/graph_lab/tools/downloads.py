@@ -104,11 +104,18 @@ def obtain(file: str) -> None:
     wanted.write(file)
 
 
+def prepare_missing() -> None:
+    """For an installed copy whose own build could not reach some data."""
+    for file in DOWNLOADS:
+        if not (DATA / file).exists():
+            prepare(file)
+
+
 def prepare(file: str) -> bool:
     """Make a data file for the build, which goes on without it if its sources cannot be had."""
     try:
         DOWNLOADS[file].write(file)
-    except LabError as error:
+    except (LabError, PermissionError) as error:
         print(f"{error} The build goes on without it.", file=sys.stderr)
         return False
     return True

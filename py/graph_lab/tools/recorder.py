@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .. import panels
@@ -13,6 +13,8 @@ from ..llm.client import Client
 from ..llm.desk import DESK
 from ..llm.server import Server
 from ..panels.kit.agent import AgentPanel
+from .course.course import Course, SetUp
+from .course.lessons import Figure, read_lessons
 from .headless import finished_panel
 from .transport import ThreadExchange
 
@@ -36,8 +38,22 @@ def prepare(files: Sequence[Path], server: Server | None) -> None:
     DESK.client.server = server
 
 
-def record(server: Server, model: str, out: Path) -> None:
-    """Run every preset. The file is saved after each reply, and none is asked for twice."""
+def _set_ups(course: Course, name: str) -> Iterator[tuple[str, SetUp]]:
+    """The presets, and each way in which the course opens the panel."""
+    for preset in panels.load(name).presets:
+        yield preset.label, course.set_up(name, preset.settings)
+    yield "the course's defaults", course.opening(name, {})
+    for key, found in course.data.items():
+        if found.panel == name:
+            yield found.title, course.set_up(name, {"data": key})
+    for lesson in read_lessons(course):
+        for figure in lesson.all(Figure) if lesson.is_own else []:
+            if figure.opening.panel == name:
+                yield lesson.front.title, figure.opening
+
+
+def record(course: Course, server: Server, model: str, out: Path) -> None:
+    """Run every set-up. The file is saved after each reply, and none is asked for twice."""
     server.digest_of(model)
     replies = cache.Cache(cache.read(out.read_bytes(), str(out)) if out.exists() else [])
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -54,7 +70,8 @@ def record(server: Server, model: str, out: Path) -> None:
     client.server = server
     for name in panels.names():
         if issubclass(kind := panels.load(name), AgentPanel):
-            for preset in kind.presets:
-                print(f"{name}: {preset.label}", file=sys.stderr)
-                finished_panel(name, {**preset.settings, **dict.fromkeys(kind.roles, model)})
+            for label, set_up in _set_ups(course, name):
+                print(f"{name}: {label}", file=sys.stderr)
+                texts = set_up.texts | dict.fromkeys(kind.roles, model)
+                finished_panel(name, texts, course.uploads(set_up.data))
     print(f"{out} holds {len(list(replies)):,} replies")

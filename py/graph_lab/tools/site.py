@@ -16,11 +16,13 @@ from ..errors import LabError
 from ..files import ASSETS, DATA, PACKAGE, WEIGHTS
 from ..llm import cache
 from ..llm.desk import SHIPPED
+from . import serve
 from .course.course import Course, SetUp
 from .course.lessons import Lesson, read_lessons
 from .course.marking import verify
 from .course.questions import Exercise
 from .course.schema import blaming
+from .downloads import prepare_missing
 from .output import write_output
 from .pages import finding, offline
 from .pages.figures import describe_figure
@@ -30,6 +32,7 @@ from .pages.prose import Writer
 from .pages.published import Published
 
 WEB = ASSETS / "web"
+IS_CHECKOUT = (PACKAGE.parent.parent / "build.py").exists()
 
 
 def build_site(out: Path, course: Course | None = None) -> None:
@@ -39,6 +42,8 @@ def build_site(out: Path, course: Course | None = None) -> None:
 def site_files(course: Course) -> Published:
     if not WEB.is_dir():
         raise LabError("the assets are not compiled; run `python build.py` in the checkout")
+    if not IS_CHECKOUT:  # a checkout's first stage has just tried
+        prepare_missing()
     return _Site(course).build()
 
 
@@ -80,6 +85,7 @@ class _Site:
             (WEB / "sw.js").read_bytes(), files, shell, word_model
         )
         files[".nojekyll"] = b""
+        files["start.py"] = Path(serve.__file__).read_bytes()
         return files
 
     def _downloads(self) -> dict[str, dict[str, Any]]:
@@ -161,7 +167,7 @@ class _Site:
         )
         self.files[path] = page.encode()
 
-    def _figure(self, opening: SetUp, level: int, hidden: Collection[str] = ()) -> Markup:
+    def _figure(self, opening: SetUp, level: int) -> Markup:
         view = self.bundle["views"][opening.panel][0]
-        details = describe_figure(self.course, opening, view, self.files, hidden)
+        details = describe_figure(self.course, opening, view, self.files)
         return Markup(self.templates.get_template("panel.html").render(level=level, **details))

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,11 @@ def _as_text(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.lstrip()[:1] in tuple("=+-@") else value
 
 
+def spreadsheet(rows: Iterable[Iterable[object]]) -> str:
+    csv.writer(text := io.StringIO()).writerows(map(_as_text, row) for row in rows)
+    return text.getvalue()
+
+
 def results(panel: Panel) -> bytes:
     """The metrics, then each value on the curves."""
     rows = [
@@ -28,8 +34,7 @@ def results(panel: Panel) -> bytes:
     ]
     for point in getattr(getattr(panel, "curves", None), "rows", []):
         rows += [(name, point["epoch"], value) for name, value in point.items() if name != "epoch"]
-    csv.writer(text := io.StringIO()).writerows([_as_text(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return spreadsheet(rows).encode("utf-8-sig")
 
 
 def script(name: str, panel: Panel) -> bytes:

@@ -49,6 +49,7 @@ class Host:
         self.wanted_file = ""  # the worker fetches it, then repeats the command
         self._work: Work | None = None
         self._due = 0.0
+        self._resumes = False  # a run goes on after new settings, even if they need a download
         self._verdict: list[bool] | None = None
         self._sent: Panel | None = None
         # The page opens on the build's finished run. No panel is made until the reader acts.
@@ -59,6 +60,7 @@ class Host:
         command, *arguments = json.loads(message)
         if self.wanted_file and self._showing_first_figure:
             self.state, self.error = "ready", ""
+        self._resumes &= bool(self.wanted_file) and command == "configure"
         self.wanted_file = ""
         try:
             with np.errstate(all="ignore"):
@@ -96,9 +98,9 @@ class Host:
             self._catch_up()
         self.settings = settings
         if self.panel is None or not all_live:
-            was_running = self.state == "running"
+            self._resumes |= self.state == "running"
             self._restart()
-            if was_running:
+            if self._resumes:
                 self.act("run")
             return
         self.panel.settings = self.settings

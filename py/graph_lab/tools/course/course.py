@@ -1,9 +1,9 @@
 """A course's settings, checked against the panels and against the files in its folder."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from ... import panels
 from ...errors import LabError
@@ -34,8 +34,11 @@ def _as_text(value: object) -> str:
 
 
 class Course:
-    def __init__(self, path: Path | None = None) -> None:
-        """From a `course.toml` or its folder. With no path, it is the lab's own course."""
+    def __init__(self, path: Path | None = None, is_recording: bool = False) -> None:
+        """From a `course.toml` or its folder. With no path, it is the lab's own course.
+
+        While it is being recorded, its cache of replies need not exist yet.
+        """
         file = path / FILE if path and path.is_dir() else path
         if file and not file.is_file():
             raise LabError(f"{file} is not there; `graph-lab init DIR` starts a course")
@@ -44,18 +47,23 @@ class Course:
             self.config = read_toml(Config, read_upload(file).text()) if file else Config()
             if self.config.version != 1:
                 raise LabError("version is not 1, so it needs a newer release of the lab.")
-            self.replies = self._read_replies()
+            self._check_endpoint()
+            self.replies = [] if is_recording else self._read_replies()
             self.data: dict[str, DataSet] = self.config.data
             self._check_data()
             self.options = self._read_options()
 
-    def file(self, name: str) -> Path:
+    def inside(self, name: str) -> Path:
         """Only what is in the course's folder can be published."""
         path = self.folder / name.replace("\\", "/")
         if not path.resolve().is_relative_to(self.folder.resolve()):
             raise LabError(f"{name} is outside the course's folder. Copy it in.")
+        return path
+
+    def file(self, name: str) -> Path:
+        path = self.inside(name)
         beside = [other.name for other in path.parent.glob("*") if other.is_file()]
-        return path.with_name(one_of(path.name, beside, "file"))
+        return self.inside(str(path.with_name(one_of(path.name, beside, "file")).absolute()))
 
     def uploads(self, data: str) -> list[Upload]:
         return [read_upload(self.file(name)) for name in self.data[data].files] if data else []
@@ -86,15 +94,16 @@ class Course:
         first = next((model for model in self.config.llm.models if model in recorded), None)
         return dict.fromkeys(getattr(panels.load(panel), "roles", ()), first) if first else {}
 
-    def _read_replies(self) -> list[Recording]:
-        llm = self.config.llm
-        address = urlsplit(llm.endpoint)
-        if address.scheme not in ("http", "https") or "@" in address.netloc or address.query:
+    def _check_endpoint(self) -> None:
+        if not re.fullmatch(r"https?://[^\s@?#]+", self.config.llm.endpoint, re.IGNORECASE):
             raise LabError(
                 "llm.endpoint must be like http://localhost:11434, with no password or token, "
                 "since the site is public."
             )
-        with blaming("llm.cache"):
+
+    def _read_replies(self) -> list[Recording]:
+        llm = self.config.llm
+        with blaming("llm.cache, which `graph-lab record` writes"):
             return cache.read(self.file(llm.cache).read_bytes(), llm.cache) if llm.cache else []
 
     def _check_data(self) -> None:

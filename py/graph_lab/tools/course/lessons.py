@@ -160,6 +160,8 @@ class Lesson:
 
 
 def read_lessons(course: Course) -> list[Lesson]:
+    if not course.config.chapters:
+        raise LabError(f"{course.name}: chapters must name at least one.")
     lessons: dict[str, Lesson] = {}
     for entry in course.config.chapters:
         with blaming(f"{course.name}: chapters"):

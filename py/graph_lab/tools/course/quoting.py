@@ -16,7 +16,7 @@ QUOTE = re.compile(r"(`+).*?\1|\{\{\s*([\w-]+)\.(\w+)([^{}]*)\}\}", re.DOTALL)
 
 
 def format_as(kind: str, value: float | str) -> str:
-    """As the panel shows it. A browser test keeps this equal to `formatAs` in `format.ts`."""
+    """As `formatAs` in `format.ts` shows it in the panel, but never with an exponent."""
     if isinstance(value, str):
         return value
     if kind in ("share", "gap"):
@@ -28,7 +28,7 @@ def format_as(kind: str, value: float | str) -> str:
         text = f"{round(value):,}"
     else:
         digits = Context(prec=5 if kind == "precise" else 3, rounding=ROUND_HALF_UP)
-        text = f"{Decimal(value).normalize(digits):f}"
+        text = f"{Decimal(value).normalize(digits) + 0:f}"
     return text.replace("-", "−")
 
 

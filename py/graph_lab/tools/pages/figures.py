@@ -1,6 +1,5 @@
 """What the template of one panel needs."""
 
-from collections.abc import Collection
 from typing import Any
 
 from ...panels import load
@@ -31,15 +30,13 @@ def _data_sets(course: Course, name: str, files: Published) -> dict[str, dict[st
     return addresses
 
 
-def describe_figure(
-    course: Course, opening: SetUp, view: str, files: Published, hidden: Collection[str] = ()
-) -> dict[str, Any]:
+def describe_figure(course: Course, opening: SetUp, view: str, files: Published) -> dict[str, Any]:
     name, kind = opening.panel, load(opening.panel)
     parameters = kind.declared.parameters()
     data_sets, presets = _data_sets(course, name, files), _presets(course, name)
     with blaming(f"the {name} panel"):
         first = result_of(course, opening)
-    hidden = {*hidden, *course.options[name].hidden}
+    hidden = course.options[name].hidden
     return {
         "name": name,
         "kind": kind,

@@ -59,7 +59,8 @@ def _exercise(exercise: Exercise, has_solutions: bool) -> Iterator[str | Code]:
     elif isinstance(exercise, NumberExercise):
         check = f"abs(answer - {exercise.value!r}) <= {exercise.tolerance!r}"
         yield Code('answer = float("nan")  # your number')
-        yield Code(f"print('Right.' if {check} else 'Not yet.')")
+        if has_solutions:  # the check shows the answer
+            yield Code(f"print('Right.' if {check} else 'Not yet.')")
         solution = _fenced(f"{exercise.solution}  # {exercise.value:.4g}")
     elif isinstance(exercise, GoalExercise):
         yield f"*This one is done in the `{exercise.panel}` panel, on the course's site.*"
