@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import subsetFont from "subset-font";
 
 const [outdir] = process.argv.slice(2);
 const lockFile = JSON.parse(readFileSync("node_modules/pyodide/pyodide-lock.json"));
@@ -17,6 +18,32 @@ const shared = {
   splitting: true,
   entryNames: "[name]-[hash]",
 };
+// The maths font has 5,000 glyphs. A lesson that uses a rarer one gets it from the system's fonts.
+const MATHS = [
+  [0x20, 0xff], // Latin
+  [0x2c6, 0x30c], // accents
+  [0x391, 0x3f5], // Greek
+  [0x2016, 0x2064], // dots, primes and invisible operators
+  [0x20d7, 0x2135], // ℝ, ℓ and the like
+  [0x2190, 0x21a6], // arrows
+  [0x21d0, 0x21d4],
+  [0x2200, 0x22ef], // operators
+  [0x2308, 0x230b], // floors and ceilings
+  [0x23de, 0x23df], // braces
+  [0x27e8, 0x27fa],
+  [0x1d400, 0x1d467], // bold and italic
+  [0x1d49c, 0x1d4b5], // script
+  [0x1d538, 0x1d550], // double-struck
+  [0x1d6e2, 0x1d71b], // italic Greek
+].flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, step) => first + step));
+const fewerGlyphs = {
+  name: "fewer-glyphs",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.woff2$/ }, async ({ path }) => ({
+      contents: await subsetFont(readFileSync(path), String.fromCodePoint(...MATHS)),
+      loader: "file",
+    })),
+};
 const views = readdirSync("site/panels").filter((name) => name.endsWith(".ts"));
 
 const page = await build({
@@ -26,7 +53,7 @@ const page = await build({
 const withPyodide = {
   ...shared,
   define: { LOCK_FILE: JSON.stringify(JSON.stringify({ info: lockFile.info, packages: {} })) },
-  loader: { ".woff2": "file" },
+  plugins: [fewerGlyphs],
   external: ["node:*", "ws"], // Pyodide imports these only under Node
   logOverride: { "direct-eval": "silent" },
 };

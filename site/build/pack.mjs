@@ -1,18 +1,20 @@
-// Packs Python for the browser: the interpreter, the modules that starting the panels imports,
-// the lab itself, and the rest of the library, which the worker fetches only if it is imported.
+// Packs Python for the browser. The panels start from `interpreter`, `numpy` (its compiled modules),
+// `image` and `lab` (what else they import), and fetch `rest` and `networkx` only if they need them.
+// The reader's code starts from `core`, the image's modules as files, in place of `image`.
 // Usage: node pack.mjs LIBRARY PACKAGE OUT
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
+import { makeImage } from "./image.mjs";
 import { startPython } from "./python.mjs";
 
 const [library, lab, out] = process.argv.slice(2);
 const compress = promisify(gzip);
 
 /** The layout of `wire.py`, so that the worker needs only one decoder. */
-function pack(files, later = {}) {
+function pack(files, details = {}) {
   const parts = [];
   const pointers = {};
   let offset = 0;
@@ -21,7 +23,8 @@ function pack(files, later = {}) {
     parts.push(bytes);
     offset += bytes.length;
   }
-  const header = Buffer.from(JSON.stringify({ files: pointers, later }));
+  const json = JSON.stringify({ files: pointers, ...details });
+  const header = Buffer.from(json.padEnd(4 * Math.ceil(json.length / 4)));
   return Buffer.concat([new Uint8Array(Uint32Array.of(header.length).buffer), header, ...parts]);
 }
 
@@ -62,6 +65,8 @@ for (const [name, bytes] of labFiles) {
 tracer.pyimport("sys").path.extend(["/library", "/lab"]);
 const browser = tracer.pyimport("graph_lab.browser");
 browser.import_core();
+const core = new Set(tracer.pyimport("sys").modules);
+for (const name of tracer.pyimport("sitecustomize").DEFERRED) core.delete(name);
 const moduleOf = (file) => file.split(".")[0].replace("/__init__", "").replaceAll("/", ".");
 for (const name of [...labFiles.map(([file]) => moduleOf(file)), ...browser.IMPORTED_LATE]) {
   tracer.pyimport("importlib").import_module(name);
@@ -75,7 +80,12 @@ const everything = readdirSync(library, { recursive: true })
 const used = everything.filter((name) => imported.has(moduleOf(name)));
 const rest = everything.filter((name) => !used.includes(name));
 const read = (names) => names.map((name) => [name, readFileSync(`${library}/${name}`)]);
-const isNumpy = (name) => name.startsWith("numpy/");
+const natives = read(used.filter((name) => name.endsWith(".so")));
+const bytecode = [...read(used.filter((name) => name.endsWith(".pyc"))), ...labFiles];
+const isCore = ([name]) => core.has(moduleOf(name));
+if (!natives.every(isCore))
+  throw new Error("`import_core` must import every compiled module in use.");
+const { pages, layout } = await makeImage(bytecode, natives);
 
 const isNetworkx = (name) => name.startsWith("networkx/");
 const later = {
@@ -91,8 +101,15 @@ const holds = Object.fromEntries(
 
 await Promise.all([
   interpreter,
-  write("library", pack(read(used.filter((name) => !isNumpy(name))), holds)),
-  write("numpy", pack(read(used.filter(isNumpy)))),
-  write("lab", pack(labFiles)),
+  write("image", pack(pages, layout)),
+  write("numpy", pack(natives)),
+  write("core", pack(bytecode.filter((file) => isCore(file) && file[0] !== "sitecustomize.pyc"))),
+  write(
+    "lab",
+    pack(
+      bytecode.filter((file) => !isCore(file)),
+      { later: holds },
+    ),
+  ),
   ...Object.entries(later).map(([name, files]) => write(name, pack(files))),
 ]);

@@ -9,7 +9,8 @@ process.on("uncaughtException", (error) => {
 
 /** `mounts` maps paths inside Python to folders outside. */
 export async function startPython(mounts, options) {
-  const pyodide = await loadPyodide(options);
+  // Without the columns of each instruction, bytecode is a tenth smaller.
+  const pyodide = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" }, ...options });
   for (const [path, folder] of Object.entries(mounts)) pyodide.mountNodeFS(path, folder);
   return pyodide;
 }

@@ -1,6 +1,6 @@
-"""Python runs this as the worker starts. It puts off imports that the panels do not need.
+"""Python runs this as its image is made. It puts off imports that the panels do not need.
 
-Pyodide and NumPy import the modules below at once, which is a quarter of the whole start.
+Pyodide and NumPy import the modules below at once, and they would make the image much larger.
 """
 
 import gc
@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 # Beside each module are the functions that others take from it by name.
-_DEFERRED: dict[str, Sequence[str]] = {
+DEFERRED: dict[str, Sequence[str]] = {
     "asyncio": ("get_event_loop", "ensure_future", "iscoroutine"),
     "ctypes": (),
     "pickle": (),
@@ -29,7 +29,7 @@ class _Deferrer:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name in _DEFERRED else None
+        spec = PathFinder.find_spec(name, path) if name in DEFERRED else None
         if spec and spec.loader:
             spec.loader = _Shell(spec.loader)  # type: ignore[assignment]
         return spec
@@ -54,7 +54,7 @@ class _Shell:
         def stand_in(name: str) -> Callable[..., Any]:
             return lambda *arguments, **options: load(name)(*arguments, **options)
 
-        members.update({name: stand_in(name) for name in _DEFERRED[module.__name__]})
+        members.update({name: stand_in(name) for name in DEFERRED[module.__name__]})
         members["__getattr__"] = load
 
 

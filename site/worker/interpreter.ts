@@ -1,33 +1,19 @@
-// Starts Pyodide from the packs that `site/build/pack.mjs` writes.
+// Starts Pyodide from the site's own packs.
 
-import { loadPyodide, type PyodideAPI } from "pyodide";
+import { loadPyodide, type PyodideAPI, type PyodideConfig } from "pyodide";
 import type { Downloads } from "../runtime/protocol";
 import { bytesOf, decode, gunzip } from "../runtime/wire";
 import { download, type Progress } from "./download";
+import { type Image, layOut, type Runtime } from "./image";
+import { type FileSystem, install, type Pack } from "./packs";
 
-// The only folder that the interpreter searches while it starts.
-const LIBRARY = "/lib/python3.14/lib-dynload";
 const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...new Array(18).fill(0));
 
 /** Set by the build: the interpreter's versions, and no packages. */
 declare const LOCK_FILE: string;
 
-type FileSystem = PyodideAPI["FS"];
-interface Pack {
-  files: Record<string, Uint8Array>;
-  /** The packs that are fetched only when needed, and the modules in each. */
-  later: Record<string, string[]>;
-}
-
-export function writeFile(fs: FileSystem, name: string, bytes: Uint8Array): void {
-  const path = `${LIBRARY}/${name}`;
-  fs.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-  fs.writeFile(path, bytes, { canOwn: true });
-}
-
-function install(fs: FileSystem, pack: Pack): void {
-  for (const [name, bytes] of Object.entries(pack.files)) writeFile(fs, name, bytes);
-}
+/** Names the packs that are fetched only when needed, and the modules in each. */
+type LabPack = Pack & { later: Record<string, string[]> };
 
 /** An import cannot wait for a promise, so this request blocks the worker. */
 function fetchNow(url: string): Uint8Array {
@@ -57,44 +43,60 @@ async function withStandIns<T>(
   }
 }
 
-/** The interpreter with the packs that every start needs, and with `extras`. */
-async function boot(
-  downloads: Downloads,
-  progress: Progress,
-  extras: string[],
-  prepareLibrary: (library: Pack) => void = () => {},
-): Promise<[PyodideAPI, Pack["later"]]> {
-  const glue = import("pyodide/pyodide.asm.mjs");
-  const names = ["interpreter.bin", "library.bin", "numpy.bin", "lab.bin", ...extras];
-  const [wasm, ...packStreams] = download(downloads, names, progress).map((body) =>
-    body.then(gunzip),
-  );
-  const [library, ...packages] = packStreams.map(async (s) => decode<Pack>(await bytesOf(await s)));
+function fetchPacks(downloads: Downloads, names: string[], progress: Progress) {
+  const files = ["interpreter", ...names].map((name) => `${name}.bin`);
+  const [wasm, ...packs] = download(downloads, files, progress).map((body) => body.then(gunzip));
   const headers = { "Content-Type": "application/wasm" };
-  const compiled = WebAssembly.compileStreaming(
-    wasm.then((body) => new Response(body, { headers })),
-  );
-  const loading = withStandIns(compiled, () =>
-    loadPyodide({
-      indexURL: new URL(".", downloads["lab.bin"].url).href,
-      lockFileContents: LOCK_FILE,
-      createPyodideModule: async (settings) => (await glue).default(settings),
-      fsInit: async (fs) => {
-        prepareLibrary(await library);
-        for (const pack of extras.length ? [library, ...packages] : [library])
-          install(fs, await pack);
-      },
-    }),
-  );
-  // Pyodide waits for ever if a download breaks, so watch each of them too.
-  const [pyodide, { later }] = await Promise.all([loading, library, compiled, ...packages]);
-  if (!extras.length) for (const pack of packages) install(pyodide.FS, await pack);
-  return [pyodide, later];
+  return {
+    compiled: WebAssembly.compileStreaming(wasm.then((body) => new Response(body, { headers }))),
+    packs: packs.map(async (stream) => decode<Pack>(await bytesOf(await stream))),
+  };
+}
+
+/** `prepare` is called when the interpreter exists, but has not yet run. */
+function boot(
+  downloads: Downloads,
+  compiled: Promise<WebAssembly.Module>,
+  prepare: (fs: FileSystem, runtime: Runtime) => Promise<void>,
+  options: PyodideConfig = {},
+): Promise<PyodideAPI> {
+  const glue = import("pyodide/pyodide.asm.mjs");
+  let runtime: Runtime;
+  // Pyodide waits for ever if a download breaks, so watch for that here.
+  return new Promise((resolve, reject) => {
+    compiled.catch(reject);
+    withStandIns(compiled, () =>
+      loadPyodide({
+        ...options,
+        indexURL: new URL(".", downloads["lab.bin"].url).href,
+        lockFileContents: LOCK_FILE,
+        async createPyodideModule(settings) {
+          runtime = settings as unknown as Runtime;
+          return (await glue).default(settings);
+        },
+        fsInit: (fs) => prepare(fs, runtime).catch((error) => new Promise(() => reject(error))),
+      }),
+    ).then(resolve, reject);
+  });
+}
+
+async function compileEach({ files }: Pack): Promise<[string, WebAssembly.Module][]> {
+  const named = Object.entries(files);
+  return Promise.all(named.map(async ([name, bytes]) => [name, await WebAssembly.compile(bytes)]));
 }
 
 /** For the panels. It starts quickly, and fetches the rest of the library if that is imported. */
 export async function startTrimmed(downloads: Downloads, progress: Progress): Promise<PyodideAPI> {
-  const [pyodide, later] = await boot(downloads, progress, []);
+  const { compiled, packs } = fetchPacks(downloads, ["image", "numpy", "lab"], progress);
+  const [image, numpy, lab] = packs as [Promise<Image>, Promise<Pack>, Promise<LabPack>];
+  const parts = Promise.all([image, numpy.then(compileEach), lab]);
+  const prepare = async (fs: FileSystem, runtime: Runtime) => {
+    const [image, natives, lab] = await parts;
+    install(fs, lab);
+    layOut(runtime, image, natives);
+  };
+  const restoring = { _loadSnapshot: new Uint8Array(1) } as PyodideConfig;
+  const [pyodide] = await Promise.all([boot(downloads, compiled, prepare, restoring), parts]);
   const browser = pyodide.pyimport("graph_lab.browser");
   const fetchPack = (name: string) => {
     const unzipped = pyodide.pyimport("zlib").decompress(
@@ -104,17 +106,19 @@ export async function startTrimmed(downloads: Downloads, progress: Progress): Pr
     install(pyodide.FS, decode(unzipped.toJs().buffer));
     unzipped.destroy();
   };
-  for (const [name, modules] of Object.entries(later)) {
+  for (const [name, modules] of Object.entries((await lab).later)) {
     browser.fetch_on_demand(modules.join(" "), () => fetchPack(name));
   }
-  browser.import_core();
   return pyodide;
 }
 
 /** For the reader's code: all of the library, with an event loop and no shortcuts. */
 export async function startWhole(downloads: Downloads, progress: Progress): Promise<PyodideAPI> {
-  const [pyodide] = await boot(downloads, progress, ["rest.bin", "networkx.bin"], ({ files }) => {
-    delete files["sitecustomize.pyc"];
-  });
-  return pyodide;
+  const names = ["core", "numpy", "lab", "rest", "networkx"];
+  const { compiled, packs } = fetchPacks(downloads, names, progress);
+  const all = Promise.all(packs);
+  const prepare = async (fs: FileSystem) => {
+    for (const pack of await all) install(fs, pack);
+  };
+  return (await Promise.all([boot(downloads, compiled, prepare), all]))[0];
 }

@@ -4,8 +4,8 @@ import type { PyodideAPI } from "pyodide";
 import type { Downloads, FromWorker, Order, ToWorker, Upload } from "../runtime/protocol";
 import { bytesOf } from "../runtime/wire";
 import { download, type Progress } from "./download";
-import { writeFile } from "./interpreter";
 import { kept } from "./keep";
+import { writeFile } from "./packs";
 
 const STORED_REPLIES = "stored replies"; // `llm/desk.py` asks for these as if they were a file
 const SLICE_SECONDS = 0.01;
@@ -14,7 +14,7 @@ const FRAME_MILLISECONDS = 24; // with the slice that follows, about 30 frames a
 /** `Host` in `panels/kit/host.py`. */
 interface Host {
   wanted_file: string;
-  stage(names: string[], contents: Upload["content"][]): void;
+  stage(names: string[], contents: unknown): void;
   handle(command: string): void;
   advance(seconds: number): number;
   report(): { toJs(): Uint8Array<ArrayBuffer>; destroy(): void };
@@ -98,11 +98,14 @@ class Job {
           this.waitFor(remote.name, fetchCourseFile(remote));
           break;
         }
-        if (files)
+        if (files) {
+          const contents = pyodide.toPy(files.map(({ content }) => content));
           this.host.stage(
             files.map(({ name }) => name),
-            files.map(({ content }) => content),
+            contents,
           );
+          contents.destroy();
+        }
         this.host.handle(JSON.stringify(order.command));
         const wanted = this.host.wanted_file;
         if (canProvide(wanted)) {

@@ -1,4 +1,7 @@
-"""python build.py bench [NAMES]: the lab beside its peers, in one run. Prints a Markdown table."""
+"""python build.py bench [NAMES]: the lab beside its peers, in one run. Prints Markdown tables.
+
+`panels:gcn,tsp` measures only those panels.
+"""
 
 import os
 import sys
@@ -10,27 +13,32 @@ from pkgutil import iter_modules
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+HEADER = "What | The lab | Peer or reference | Target | Met"
+
 
 def main(*wanted):
-    from bench.kit import Lab
+    from bench.kit import WATCH_MEMORY, Lab, Row
     from driving import chromium, serving
     from graph_lab.tools.site import build_site
 
     found = iter_modules([str(Path(__file__).parent)])
     names = [module.name[6:] for module in found if module.name.startswith("bench_")]
-    if unknown := set(wanted) - set(names):
+    parts = [word.replace(":", ",").split(",") for word in wanted or names]
+    if unknown := {name for name, *_ in parts} - set(names):
         sys.exit(f"There is no benchmark {', '.join(unknown)}. Choose from {', '.join(names)}.")
     with tempfile.TemporaryDirectory() as folder, serving(folder) as url, chromium() as browser:
         build_site(Path(folder))
-        print("| What | The lab | Peer or reference | Target | Met |\n|---|---|---|---|---|")
-        for name in wanted or names:
-            for row in import_module(f"bench.bench_{name}").measure(
-                Lab(browser, url, Path(folder))
-            ):
-                met = {True: "yes", False: "NO", None: ""}[
-                    row.met if row.met is None else bool(row.met)
-                ]
-                print("|", " | ".join([*row[:4], met]), "|", flush=True)
+        (worker,) = Path(folder).glob("assets/worker-*.js")
+        worker.write_bytes(WATCH_MEMORY.encode() + worker.read_bytes())
+        header = None
+        for name, *choices in parts:
+            module = import_module(f"bench.bench_{name}")
+            if header != (header := getattr(module, "HEADER", HEADER)):
+                print(f"\n| {header} |\n|{'---|' * (header.count('|') + 1)}")
+            for row in module.measure(Lab(browser, url, Path(folder)), *choices):
+                print(
+                    "|", " | ".join(row.cells() if isinstance(row, Row) else row), "|", flush=True
+                )
 
 
 main(*sys.argv[1:])

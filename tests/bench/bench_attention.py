@@ -47,7 +47,7 @@ def measure(lab):
         "≤ 26 MB",
         size <= 26,
     )
-    with lab.panel("words", sentence="Load the model.") as panel:
+    with lab.panel("words", {"sentence": "Load the model."}) as panel:
         sentences = map(SIXTEEN_TOKENS.format, ["man", "cat", "king", "dog", "poet"])
         seconds = time_changes(panel, "[name=sentence]", sentences)
         assert panel.metrics()["tokens"] == 16

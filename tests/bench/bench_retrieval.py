@@ -3,7 +3,7 @@ from bench.kit import Row, time_changes
 
 def measure(lab):
     for store, target in [("classic", 0.05), ("hard", 0.15)]:
-        with lab.panel("retrieval", store=store) as panel:
+        with lab.panel("retrieval", {"store": store}) as panel:
             seconds = time_changes(panel, ".sliders input", [0.1 * step for step in range(9)])
         what = f"A weight slider to new metrics on the page, {store} store"
         yield Row(

@@ -4,7 +4,7 @@ import gzip
 import shutil
 from statistics import median
 
-from bench.kit import REPEATS, Row
+from bench.kit import REPEATS, WATCH_FOR_READY, Row, when
 from support import ROOT
 
 STOCK_FILES = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"
@@ -15,10 +15,6 @@ postMessage(pyodide.runPython("import numpy; float(numpy.ones(3).sum())"));"""
 STOCK_PAGE = """<script>
 new Worker("worker.mjs", { type: "module" }).onmessage = () => (window.readyAt = performance.now());
 </script>"""
-WATCH_FOR_READY = """new MutationObserver(() => {
-  const has = (state) => document.querySelector(`[data-state=${state}]`);
-  if (has("ready") && !has("loading")) window.readyAt ??= performance.now();
-}).observe(document, { subtree: true, attributeFilter: ["data-state"] });"""
 BEFORE_FIRST_FIGURE = """() => {
   const [{ startTime }] = performance.getEntriesByName("first-figure");
   return ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
@@ -45,7 +41,7 @@ def visit(lab, path, listing=False):
         page.add_init_script(WATCH_FOR_READY)
         page.wait_for_timeout(1000)  # the last visit's processes take a moment to end
         page.goto(lab.url + path)
-        seconds = page.wait_for_function("window.readyAt", polling=200).json_value() / 1000
+        seconds = when(page, "window.readyAt")
         files = {lab.folder / url.removeprefix(lab.url) for url in fetched}
         return seconds, [file for file in files if file.is_file()]
 
@@ -82,7 +78,7 @@ def measure(lab):
             continue
         with lab.page() as page:
             page.goto(lab.url + chapter.name)
-            page.wait_for_function("performance.getEntriesByName('first-figure').length")
+            when(page, "performance.getEntriesByName('first-figure').length")
             sizes[chapter.name] = page.evaluate(BEFORE_FIRST_FIGURE) / 1000
     heaviest = max(sizes, key=sizes.get)
     yield Row(

@@ -30,7 +30,7 @@ def measure(lab):
     if PUBLIC.is_dir():
         yield from gaps()
     for count, beam, target in [(50, 128, 0.3), (100, 1280, 4), (200, 1280, None), (30, 5, None)]:
-        with lab.panel("tsp", count=count, beam=beam, speed="max") as panel:
+        with lab.panel("tsp", {"count": count, "beam": beam}, fast=True) as panel:
             seconds = median(time_click(panel) for _ in range(3))
         what = f"{count} cities at beam {beam} in the page, with the reference"
         yield Row(

@@ -2,14 +2,29 @@
 
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from driving import Panel, embed
+from driving import Panel, embed, fastest
 
 REPEATS = 5
+SETTLING = 500  # milliseconds between `ready` and a reader's first click
+
+WATCH_FOR_READY = """new MutationObserver(() => {
+  const has = (state) => document.querySelector(`[data-state=${state}]`);
+  if (has("ready") && !has("loading")) window.readyAt ??= performance.now();
+}).observe(document, { subtree: true, attributeFilter: ["data-state"] });"""
+# Goes before the worker's script.
+WATCH_MEMORY = """const realInstantiate = WebAssembly.instantiate;
+WebAssembly.instantiate = async (...given) => {
+  const made = await realInstantiate(...given);
+  globalThis.memory ??= made.exports?.memory;
+  return made;
+};
+"""
 
 # From an event until the panel has drawn Python's final answer and the browser has painted it.
 _TIME = """(root, [selector, value]) => new Promise((resolve, reject) => {
@@ -17,7 +32,8 @@ _TIME = """(root, [selector, value]) => new Promise((resolve, reject) => {
   const start = performance.now();
   if (value === null) target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   else {
-    target.value = value;
+    if (target.type === "checkbox") target.checked = value === "true";
+    else target.value = value;
     for (const name of ["input", "change"])
       target.dispatchEvent(new Event(name, { bubbles: true }));
   }
@@ -38,6 +54,9 @@ class Row(NamedTuple):
     target: str = ""
     met: bool | None = None
 
+    def cells(self):
+        return [*self[:4], "" if self.met is None else "yes" if self.met else "NO"]
+
 
 class Lab(NamedTuple):
     browser: object
@@ -51,19 +70,43 @@ class Lab(NamedTuple):
             yield context.new_page()
 
     @contextmanager
-    def panel(self, name, **settings):
+    def panel(self, name, settings, fast=False, script=""):
         with self.page() as page:
-            page.goto(self.url + embed(name, **settings))
-            yield Panel(page, name).wait()
+            page.add_init_script(script)
+            page.goto(self.url + embed(name, **settings, **(fastest(name) if fast else {})))
+            panel = Panel(page, name).wait()
+            page.wait_for_timeout(SETTLING)
+            yield panel
+
+    def megabytes(self, panel):
+        """Python's memory never shrinks, so its size is its peak."""
+        return panel.page.workers[0].evaluate("memory.buffer.byteLength") / 1e6
 
     def time_runs(self, name, repeats=3, **settings):
         """The main action's seconds, each time in a new page, and its metrics."""
         times = []
         for _ in range(repeats):
-            with self.panel(name, speed="max", **settings) as panel:
+            with self.panel(name, settings, fast=True) as panel:
                 times.append(time_click(panel))
                 metrics = panel.metrics()
         return median(times), metrics
+
+
+def when(page, expression):
+    """Waits for a time in milliseconds. The pages' policy forbids Playwright's own polling."""
+    for _ in range(600):
+        if milliseconds := page.evaluate(expression):
+            return milliseconds / 1000
+        page.wait_for_timeout(200)
+    raise TimeoutError(expression)
+
+
+def give_files(panel, files):
+    start = time.perf_counter()
+    panel(".own [type=file]").set_input_files(files)
+    panel(".understood li").first.wait_for(timeout=90_000)
+    panel.wait()
+    return time.perf_counter() - start
 
 
 def time_click(panel, selector="[data-action=run]"):

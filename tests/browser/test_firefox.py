@@ -1,6 +1,5 @@
 """Every panel, the reader's code and the saved site, in Firefox."""
 
-
 import pytest
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait

@@ -92,7 +92,7 @@ def wait_until_kept(page, *names):
 
 def test_a_first_visit_is_kept(reader, host):
     page = reader.visit("graphs.html?gcn.epochs=20", service_workers="allow")
-    wait_until_kept(page, "graphs.html", "interpreter", "numpy-", "library", ".bin")
+    wait_until_kept(page, "graphs.html", "interpreter", "numpy-", "image-", "lab-")
     assert sum("interpreter" in path for path in host.sent) == 1
     go_offline(host)
     page.reload()
@@ -141,7 +141,9 @@ def test_a_new_deployment_arrives_whole_and_costs_only_what_changed(reader, host
     page.set_input_files("#progress [type=file]", FORMATS / "progress-1.json")
     page.goto(reader.site + "collaboration.html")
     Panel(page, "collab").wait()(".desk [type=file]").set_input_files(builds[0] / "../../mine.json")
-    expect(page.locator(".desk summary").first).to_contain_text("of your own are kept", timeout=LONG)
+    expect(page.locator(".desk summary").first).to_contain_text(
+        "of your own are kept", timeout=LONG
+    )
     kept = page.locator(".desk summary").first.inner_text()
     host.folder, host.sent = builds[1], []
     page.goto(reader.site)

@@ -108,11 +108,9 @@ class Host:
         if self.state in ("ready", "done") and changed:
             self.state = "done" if self.state == "done" and self.panel.finished else "ready"
 
-    def stage(self, names: Sequence[str], contents: Sequence[Any]) -> None:
+    def stage(self, names: Sequence[str], contents: Sequence[memoryview]) -> None:
         """The worker puts files here, ahead of `open` or `load`, since JSON cannot carry them."""
-        self._staged = [
-            Upload(n, bytes(c.to_bytes())) for n, c in zip(names, contents, strict=True)
-        ]
+        self._staged = [Upload(n, bytes(c)) for n, c in zip(names, contents, strict=True)]
 
     def load(self) -> None:
         """Switch to the staged files, or with none to the built-in data. A fault

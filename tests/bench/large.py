@@ -1,0 +1,62 @@
+"""Large files, generated afresh for each run of the benchmarks."""
+
+import csv
+
+import numpy as np
+
+
+def _write(path, header, rows):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([header.split(), *rows])
+    return path
+
+
+def _texts(random, count, length, words):
+    return [" ".join(f"w{w}" for w in row) for row in random.randint(words, size=(count, length))]
+
+
+def graph(folder, nodes=27_000):
+    """Like Cora ten times over: 18 of 1,433 words a node. The split is the default, 20/20/60."""
+    random = np.random.RandomState(0)
+    edges = random.randint(nodes, size=(nodes * 53 // 27, 2)).tolist()
+    described = ((n, f"c{n % 7}", t) for n, t in enumerate(_texts(random, nodes, 18, 1433)))
+    return [
+        _write(folder / "edges.csv", "source target", edges),
+        _write(folder / "nodes.csv", "id label text", described),
+    ]
+
+
+def table(folder, rows=20_000):
+    values = np.random.RandomState(1).randn(rows, 8).round(3).tolist()
+    lines = (
+        [f"r{n}", *row, f"town{n % 40}", f"team{n // 9}", "ab"[row[0] * row[1] > 0]]
+        for n, row in enumerate(values)
+    )
+    return [_write(folder / "table.csv", "name a b c d e f g h town team label", lines)]
+
+
+def points(folder, count):
+    random = np.random.RandomState(2)
+    clustered = random.rand(12, 2)[random.randint(12, size=count)] + random.randn(count, 2) / 15
+    return [_write(folder / "points.csv", "x y", clustered.round(5).tolist())]
+
+
+def pairs(folder, count=5000):
+    texts = [_texts(np.random.RandomState(seed), count, 60, 8000) for seed in (3, 4, 5)]
+    return [_write(folder / "pairs.csv", "prompt chosen rejected", zip(*texts, strict=True))]
+
+
+def knowledge(folder, items=10_000):
+    random = np.random.RandomState(6)
+    entities = [
+        (f"p{n}", "paper", f"P{n}", t) for n, t in enumerate(_texts(random, items, 30, 9000))
+    ]
+    relations = []
+    for kind, count in (("author", 2000), ("venue", 50), ("topic", 200)):
+        entities += [(f"{kind}{n}", kind, f"{kind} {n}", "") for n in range(count)]
+        picks = random.randint(count, size=items)
+        relations += [(f"p{n}", f"has_{kind}", f"{kind}{pick}") for n, pick in enumerate(picks)]
+    return [
+        _write(folder / "entities.csv", "id type name text", entities),
+        _write(folder / "relations.csv", "source relation target", relations),
+    ]
