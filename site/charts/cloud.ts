@@ -1,7 +1,8 @@
 // Thousands of points and edges on canvas, with zoom.
 
-import { button, html } from "./dom";
+import { button, html, range } from "./dom";
 import { ARROWS } from "./keys";
+import { drawMarks, type Marks, stampMarks } from "./marks";
 import { freshCanvas, paint, pointerIn, widthOf } from "./measure";
 import type { Zoomer } from "./zoom";
 
@@ -20,6 +21,7 @@ export interface CloudData {
 }
 
 const MARGIN = 10;
+const ENDS_A_FRAME = 12_000; // more edges than this would hold up the page
 
 export class Cloud {
   private readonly edgeCanvas = html("canvas");
@@ -83,47 +85,35 @@ export class Cloud {
     const context = freshCanvas(this.canvas, width, height);
     const count = data.groups.length;
     const radius = Math.min(Math.max(width / Math.sqrt(count) / 5, 1.5) * this.view.k ** 0.45, 6);
-    const trace = (point: number, size: number) => {
-      const [x, y] = this.place(data.positions, point);
-      if (data.isSquare(point) || size < 2.2) context.rect(x - size, y - size, 2 * size, 2 * size);
-      else {
-        context.moveTo(x + size, y);
-        context.arc(x, y, size, 0, 2 * Math.PI);
-      }
-    };
-    const drawPoints = (points: Iterable<number>, size: number, outlined: boolean) => {
-      let group = Number.NaN;
-      context.strokeStyle = paint("ink");
-      context.lineWidth = 1;
-      for (const point of points) {
-        if (data.groups[point] !== group) {
-          group = data.groups[point];
-          context.fillStyle = paint(data.colours[group] ?? "edge", outlined ? 1 : 0.85);
-        }
-        context.beginPath();
-        trace(point, size);
-        context.fill();
-        if (outlined) context.stroke();
-      }
-    };
-    const byGroup = [...new Array(count).keys()].sort((a, b) => data.groups[a] - data.groups[b]);
-    drawPoints(
-      byGroup.filter((point) => !data.isSquare(point)),
-      radius,
-      false,
-    );
-    drawPoints(byGroup.filter(data.isSquare), radius + 0.6, true);
+    const points = range(count);
+    const marksOf = (some: number[], size: number, outlined: boolean): Marks => ({
+      points: some,
+      size,
+      outlined,
+      isSquare: data.isSquare,
+      place: (point) => this.place(data.positions, point),
+      fill: (point) => data.colours[data.groups[point]] ?? "edge",
+    });
+    stampMarks(context, [
+      marksOf(
+        points.filter((point) => !data.isSquare(point)),
+        radius,
+        false,
+      ),
+      marksOf(points.filter(data.isSquare), radius + 0.6, true),
+    ]);
 
     const { selected, neighbours = [] } = data;
     if (selected === undefined) return;
+    context.strokeStyle = paint("ink");
     context.lineWidth = 1.3;
     this.strokeEdges(
       context,
       data,
       neighbours.flatMap((other) => [selected, other]),
     );
-    drawPoints(neighbours, Math.max(radius + 1, 3.5), true);
-    drawPoints([selected], Math.max(radius + 3, 6), true);
+    drawMarks(context, marksOf(neighbours, Math.max(radius + 1, 3.5), true));
+    drawMarks(context, marksOf([selected], Math.max(radius + 3, 6), true));
   }
 
   private drawEdges(data: CloudData): void {
@@ -134,12 +124,24 @@ export class Cloud {
     const context = freshCanvas(this.edgeCanvas, width, height);
     context.strokeStyle = paint("edge", 0.55);
     context.lineWidth = 0.5;
-    this.strokeEdges(context, data, data.edges ?? []);
+    const ends = data.edges ?? [];
+    const drawFrom = (start: number) => {
+      if (this.drawnEdges !== wanted || start >= ends.length) return;
+      this.strokeEdges(context, data, ends, start, Math.min(start + ENDS_A_FRAME, ends.length));
+      requestAnimationFrame(() => drawFrom(start + ENDS_A_FRAME));
+    };
+    drawFrom(0);
   }
 
-  private strokeEdges(context: CanvasRenderingContext2D, data: CloudData, ends: ArrayLike<number>) {
+  private strokeEdges(
+    context: CanvasRenderingContext2D,
+    data: CloudData,
+    ends: ArrayLike<number>,
+    start = 0,
+    stop = ends.length,
+  ) {
     // Many short paths are drawn much faster than one long one.
-    for (let at = 0; at < ends.length; at += 2) {
+    for (let at = start; at < stop; at += 2) {
       context.beginPath();
       context.moveTo(...this.place(data.positions, ends[at]));
       context.lineTo(...this.place(data.positions, ends[at + 1]));

@@ -49,9 +49,10 @@ export function pool<E extends Element>(
   count: number,
   make: (index: number) => E,
 ): E[] {
-  while (parent.childElementCount > count) parent.lastElementChild?.remove();
-  while (parent.childElementCount < count) parent.append(make(parent.childElementCount));
-  return [...parent.children] as E[];
+  const children = [...parent.children] as E[];
+  for (const spare of children.splice(count)) spare.remove();
+  while (children.length < count) children.push(parent.appendChild(make(children.length)));
+  return children;
 }
 
 export function button(label: string, onClick: () => void, attributes: Attributes = {}) {
@@ -73,5 +74,6 @@ export function range(count: number): number[] {
 
 /** Frames carry arrays flat. This cuts one back into rows. */
 export function rows(flat: ArrayLike<number>, width: number): number[][] {
-  return range(flat.length / width).map((row) => range(width).map((at) => flat[row * width + at]));
+  const places = range(width);
+  return range(flat.length / width).map((row) => places.map((at) => flat[row * width + at]));
 }

@@ -54,6 +54,7 @@ export interface GraphLook {
 }
 
 type Point = [number, number];
+const MOST_ELEMENTS = 400; // for edges; beyond this, those that look alike share one
 const clamp = (value: number) => Math.min(Math.max(value, 0), 1);
 
 export class GraphChart {
@@ -76,6 +77,7 @@ export class GraphChart {
   private readonly refreshKeys = rove(this.plot, ".node");
   private box = { width: 1, height: 1, margin: 0 };
   private nodes: NodeMark[] = [];
+  private readonly drawnAs = new WeakMap<Element, string>();
 
   constructor(
     label: string,
@@ -103,15 +105,16 @@ export class GraphChart {
     set(this.plot, { width, height });
     const points = nodes.map(({ x, y }) => this.place(x, y));
 
-    const lines = pool(this.edgeLayer, edges.length, () => svg("g", {}, svg("path"), svg("text")));
-    edges.forEach((edge, index) => {
-      const { d, middle } = route(
-        points[edge.from],
-        points[edge.to],
-        edge,
-        radius,
-        this.place(0.5, 0.5),
-      );
+    const centre = this.place(0.5, 0.5);
+    const routed = edges.map((edge) => ({
+      edge,
+      ...route(points[edge.from], points[edge.to], edge, radius, centre),
+    }));
+    const strokes = edges.length > MOST_ELEMENTS ? joined(routed) : routed;
+    const lines = pool(this.edgeLayer, strokes.length, () =>
+      svg("g", {}, svg("path"), svg("text")),
+    );
+    strokes.forEach(({ edge, d, middle }, index) => {
       const [path, text] = lines[index].children;
       set(path, {
         d,
@@ -128,6 +131,9 @@ export class GraphChart {
     const notes = pool(this.noteLayer, nodes.length, () => svg("text"));
     const marks = pool(this.nodeLayer, nodes.length, (index) => this.makeNode(index));
     nodes.forEach((node, index) => {
+      const wanted = JSON.stringify([node, look, width, nodes.length]);
+      if (this.drawnAs.get(marks[index]) === wanted) return;
+      this.drawnAs.set(marks[index], wanted);
       const [halo, body, text] = marks[index].children;
       const transform = `translate(${points[index].map((at) => at.toFixed(1))})`;
       const note = set(notes[index], { transform });
@@ -199,6 +205,19 @@ export class GraphChart {
   }
 }
 
+function joined<Stroke extends { edge: EdgeMark; d: string }>(strokes: Stroke[]): Stroke[] {
+  const alike = new Map<string, Stroke>();
+  for (const stroke of strokes) {
+    const { colour, width = 0, dashed, text } = stroke.edge;
+    const opacity = Math.ceil(32 * (stroke.edge.opacity ?? 1)) / 32;
+    const key = text ? stroke.d : `${colour} ${width.toFixed(1)} ${dashed} ${opacity}`;
+    const first = alike.get(key);
+    if (first) first.d += stroke.d;
+    else alike.set(key, stroke);
+  }
+  return [...alike.values()];
+}
+
 function outward({ x, y }: NodeMark, radius: number) {
   const angle = Math.atan2(y - 0.5, x - 0.5);
   const [across, down] = [Math.cos(angle), Math.sin(angle)];
@@ -221,7 +240,8 @@ function route(from: Point, to: Point, edge: EdgeMark, radius: number, centre: P
   const heading = bearing(from, to);
   const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
   const halfway = step(from, heading, length / 2);
-  if (!edge.arrow) return { d: `M${from}L${to}`, middle: halfway };
+  const short = ([x, y]: Point) => `${Math.round(10 * x) / 10},${Math.round(10 * y) / 10}`;
+  if (!edge.arrow) return { d: `M${short(from)}L${short(to)}`, middle: halfway };
   const bow = step(halfway, heading + Math.PI / 2, length * 0.12);
   const backwards = bearing(to, bow);
   const tip = step(to, backwards, radius + 3 + (edge.width ?? 1) / 2);

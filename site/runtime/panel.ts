@@ -16,6 +16,8 @@ import { readSettings, writeSettings } from "./url";
 import type { PanelHandle, View } from "./view";
 import { bytesOf, decode, gunzip } from "./wire";
 
+const PAUSE_MILLISECONDS = 70;
+
 interface Declaration {
   view: string;
   texts: Texts;
@@ -212,9 +214,10 @@ export class Panel implements PanelHandle, Client {
   pause(): void {
     this.queued = false;
     this.order(["pause"]);
-    // The page shows the pause with Python's answer, which carries the last frame.
-    if (this.state === "running") this.state = "ready";
-    else this.show(this.state);
+    // The page shows the pause with Python's answer, which carries the last frame, or else soon.
+    const wasRunning = this.state === "running";
+    if (wasRunning) this.state = "ready";
+    setTimeout(() => this.show(this.state), wasRunning ? PAUSE_MILLISECONDS : 0);
   }
 
   handle(action: string, handler: () => void): void {

@@ -9,11 +9,12 @@ import { writeFile } from "./packs";
 
 const STORED_REPLIES = "stored replies"; // `llm/desk.py` asks for these as if they were a file
 const SLICE_SECONDS = 0.01;
-const FRAME_MILLISECONDS = 24; // with the slice that follows, about 30 frames a second
+const FRAME_MILLISECONDS = 18; // with the slice that follows, at least 30 frames a second
 
 /** `Host` in `panels/kit/host.py`. */
 interface Host {
   wanted_file: string;
+  is_hurried: boolean;
   stage(names: string[], contents: unknown): void;
   handle(command: string): void;
   advance(seconds: number): number;
@@ -136,8 +137,9 @@ class Job {
     const { buffer } = bytes.toJs();
     bytes.destroy();
     this.reportedAt = performance.now();
-    // Frames that are dear to make come less often, so that most of the time goes on the work.
-    this.frameGap = Math.max(FRAME_MILLISECONDS, 5 * (this.reportedAt - began));
+    // Frames that are dear to make come less often, so that they leave time for the work.
+    const share = host.is_hurried ? 4 : 1;
+    this.frameGap = Math.max(FRAME_MILLISECONDS, share * (this.reportedAt - began));
     this.pageIsDrawing = true;
     post({ type: "report", id: this.id, serial: this.serial, buffer }, [buffer]);
   }

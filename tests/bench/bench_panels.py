@@ -11,9 +11,12 @@ from typing import NamedTuple
 
 from bench import large
 from bench.kit import give_files, time_changes, time_click
+from graph_lab import panels
+from graph_lab.panels.kit.host import Host
+from graph_lab.panels.kit.training import TrainingPanel
 
 HEADER = "Panel | Input | Load, page | Action, page | Slider, page | Memory, page | Command | "
-HEADER += "Slider, headless | Memory, headless | Longest task | Slowest Pause | Frames a second"
+HEADER += "Slider, headless | Memory, headless | Longest task | Slowest Pause | Frames/s"
 
 
 class Case(NamedTuple):
@@ -81,11 +84,24 @@ PAUSES = """async (root, seconds) => {
     if (root.dataset.state !== "running") break;
     const start = performance.now();
     button.click();
-    while (root.dataset.state === "running") await sleep(1);
+    while (root.ariaBusy && !root.hasAttribute("data-previewing")) await sleep(1);
     slowest = Math.max(slowest, performance.now() - start);
     if (root.dataset.state === "done") break;
   }
   return slowest;
+}"""
+FRAME_RATE = """async (root) => {
+  const click = (action) => root.querySelector(`[data-action=${action}]`)?.click();
+  const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+  for (const action of ["reset", "run"]) {
+    click(action);
+    while (root.ariaBusy && !root.hasAttribute("data-previewing")) await sleep(1);
+  }
+  const [start, before] = [performance.now(), watched.frames];
+  while (root.dataset.state === "running" && performance.now() < start + 2000) await sleep(20);
+  const rate = (1000 * (watched.frames - before)) / (performance.now() - start);
+  if (root.dataset.state === "running") click("run");
+  return rate;
 }"""
 
 
@@ -96,6 +112,9 @@ def in_the_page(lab, name, case, settings, files):
         action = time_click(panel)
         watched = panel.page.evaluate("watched")
         pause = panel.root.evaluate(PAUSES, action)
+        rates = [watched["frames"] / action] if action > 0.5 else []
+        if issubclass(panels.load(name), TrainingPanel) and panel.metrics().get("epoch"):
+            rates.insert(0, panel.set(speed="watch").wait().root.evaluate(FRAME_RATE))
         slider = time_changes(panel.wait(), f"[name={case.slider}]", case.values)
         return (
             [
@@ -107,7 +126,7 @@ def in_the_page(lab, name, case, settings, files):
             [
                 f"{watched['longest']:.0f} ms" if watched["longest"] else "< 50 ms",
                 f"{pause:.0f} ms" if pause else "",
-                f"{watched['frames'] / action:.0f}" if action > 0.5 else "",
+                ", ".join(f"{rate:.0f}" for rate in rates),
             ],
         )
 
@@ -123,8 +142,6 @@ def headless(name, case, settings, files):
 
 
 def slider_seconds(name, case, settings, files):
-    from graph_lab.panels.kit.host import Host
-
     host, times = Host(name), []
     host.stage([file.name for file in files], [memoryview(file.read_bytes()) for file in files])
     host.open({key: str(value) for key, value in settings.items()}, None)

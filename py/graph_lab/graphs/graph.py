@@ -28,6 +28,12 @@ class Graph:
         return Pattern(np.concatenate([a, b, loops]), np.concatenate([b, a, loops]), shape)
 
 
+def share_right(scores: Array, labels: Array) -> float:
+    """The share of rows whose top score is their label. A tie earns its fair share."""
+    best = scores == scores.max(1, keepdims=True)
+    return float((best[np.arange(len(labels)), labels] / best.sum(1)).mean())
+
+
 @dataclass(frozen=True)
 class NodeTask:
     """Learn from the labels of the `train` nodes. The three sets of nodes share none."""
@@ -42,9 +48,7 @@ class NodeTask:
     positions: Array | None = None  # a ready-made drawing, where one would be slow to compute
 
     def accuracy(self, scores: Array, nodes: Array) -> float:
-        """The share of `nodes` whose top score is their class. A tie earns its fair share."""
-        best = scores[nodes] == scores[nodes].max(1, keepdims=True)
-        return float((best[np.arange(len(nodes)), self.labels[nodes]] / best.sum(1)).mean())
+        return share_right(scores[nodes], self.labels[nodes])
 
     def homophily(self) -> float:
         """The share of edges that join two nodes of one class."""

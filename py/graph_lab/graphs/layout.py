@@ -1,11 +1,14 @@
 """Places in the plane, for a graph's nodes and for their embeddings."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..nn import Array, Random
 from .graph import Graph
 
 
+@lru_cache(maxsize=2)
 def force_layout(graph: Graph, rounds: int = 120, repellers: int = 48) -> Array:
     """Positions [node, 2] from 0 to 1, where edges pull and all nodes push.
 
@@ -13,7 +16,8 @@ def force_layout(graph: Graph, rounds: int = 120, repellers: int = 48) -> Array:
     its square. Positions are complex numbers, x + iy.
     """
     random, size = Random(0), graph.size
-    repellers = min(repellers, max(250_000 // size, 8)) if size > 5000 else repellers
+    if size > 5000:
+        rounds, repellers = rounds // 2, min(repellers, max(250_000 // size, 8))
     links = graph.links(self_loops=False)
     degree = links.row_lengths
     z = np.sqrt(size) * (random.randn(size) + 1j * random.randn(size))

@@ -19,7 +19,7 @@ from .groups import Groups
 from .layers import MLP, Linear, Module, glorot
 from .losses import binary_cross_entropy, cross_entropy, l1_penalty, l2_penalty, squared_error
 from .optimisers import SGD, Adam, Momentum, Optimiser, cosine_rate
-from .sparse import Pattern, Sparse
+from .sparse import Pattern, Sparse, gather
 from .tensor import Array, Parameter, Random, Tensor
 
 __all__ = [
@@ -44,6 +44,7 @@ __all__ = [
     "dropout",
     "elu",
     "exp",
+    "gather",
     "glorot",
     "l1_penalty",
     "l2_penalty",

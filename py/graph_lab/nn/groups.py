@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .sparse import Pattern
+from .sparse import Pattern, gather
 from .tensor import Array, Tensor
 
 
@@ -20,7 +20,7 @@ class Groups:
         return Pattern(self.owners, np.arange(items), (self.count, items))
 
     def _copies(self, values: Array) -> Array:
-        return values.take(self.owners, 0)
+        return gather(values, self.owners)
 
     def _totals(self, values: Array) -> Array:
         flat = values.reshape(len(values), -1)

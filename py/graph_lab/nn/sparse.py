@@ -10,7 +10,12 @@ import numpy as np
 from .functions import dropout_mask
 from .tensor import Array, Random, Tensor
 
-_BLOCK_ENTRIES = 2048  # keeps what a block gathers in the processor's cache
+_BLOCK_ENTRIES = 4096  # keeps what a block gathers in the processor's cache
+
+
+def gather(array: Array, places: Array) -> Array:
+    """array[places], for places that are known to be valid. Checking each doubles the cost."""
+    return array.take(places, 0, mode="clip")
 
 
 class _Block(NamedTuple):
@@ -40,8 +45,10 @@ class Pattern:
         lengths = self.row_lengths
         by_row = np.argsort(self.rows, kind="stable")
         starts = np.cumsum(lengths) - lengths
-        # Round lengths up to three significant bits: few shapes, and under 25% padding.
-        unit = 1 << np.maximum(np.frexp(lengths)[1] - 3, 0)
+        # Round lengths up to a few significant bits. The smaller the matrix, the more its time
+        # goes on the number of blocks, and the less on their padding.
+        bits = 1 if len(by_row) < 4000 else 2 if len(by_row) < 40_000 else 3
+        unit = 1 << np.maximum(np.frexp(lengths)[1] - bits, 0)
         padded = -(-lengths // unit) * unit
         blocks = []
         for width in sorted(set(padded.tolist()) - {0}):
@@ -57,10 +64,12 @@ class Pattern:
 
     def multiply(self, values: Array, dense: Array) -> Array:
         """out[i] = Σ values[e] · dense[j] over the entries e = (i, j)."""
+        if len(dense) != self.shape[1]:
+            raise ValueError(f"a matrix of shape {self.shape} cannot multiply {dense.shape}")
         values = np.concatenate([values, np.zeros(1, values.dtype)])
         out = np.zeros((self.shape[0], dense.shape[1]), dense.dtype)
         for rows, entries, columns in self._blocks:
-            out[rows] = (values.take(entries)[:, None] @ dense.take(columns, 0))[:, 0]
+            out[rows] = (values[entries][:, None] @ gather(dense, columns))[:, 0]
         return out
 
     def row_max(self, values: Array) -> Array:
@@ -68,7 +77,7 @@ class Pattern:
         values = np.concatenate([values, np.full((1, *values.shape[1:]), -np.inf, values.dtype)])
         out = np.full((self.shape[0], *values.shape[1:]), -np.inf, values.dtype)
         for rows, entries, _ in self._blocks:
-            out[rows] = values.take(entries.T, 0).max(0)
+            out[rows] = gather(values, entries.T).max(0)
         return out
 
 

@@ -258,7 +258,7 @@ class NodeClassification(training.TrainingPanel):
         self.results = {
             "train_loss": self._loss(task.train),
             "test_accuracy": task.accuracy(self.scores, task.test),
-            "no_graph_accuracy": task.accuracy(self.no_graph.predict()[0], task.test),
+            "no_graph_accuracy": self.no_graph.test_accuracy(),
             "label_propagation_accuracy": self.spread_accuracy,
         }
         if len(task.validation):

@@ -49,7 +49,12 @@ class Settings(PacedSettings):
         main=True,
     )
     layers = p.Integer(
-        2, range(MOST_LAYERS + 1), "Layers", "How many rounds of messages have passed.", main=True
+        2,
+        range(MOST_LAYERS + 1),
+        "Layers",
+        "How many rounds of messages have passed.",
+        main=True,
+        live=True,
     )
     self_loops = p.Flag(True, "Self-loops", "Whether a node hears itself.", main=True)
     signal = p.Integers((0,), NODE_NUMBERS, (0, MOST_NODES), "Signal", "The nodes that start at 1.")
@@ -143,7 +148,7 @@ class MessagePassing(Panel):
             passing.distinctness(h)
             for h in self._propagate(np.eye(len(signal), self.drawn), self.drawn)
         ]
-        self.layer = settings.layers
+        self._played = (-1, 0)  # towards how many layers, and how far
 
     def _use_file(self) -> None:
         from ..readers.network import read_graph
@@ -171,15 +176,22 @@ class MessagePassing(Panel):
         return min(self.settings.node, self.drawn - 1)
 
     @property
+    def layer(self) -> int:
+        goal, layer = self._played
+        if goal != self.settings.layers:
+            self._played = (self.settings.layers, layer := self.settings.layers)
+        return layer
+
+    @property
     def finished(self) -> bool:
         return self.layer == self.settings.layers
 
     def run(self) -> Work:
         if self.finished:
-            self.layer = 0
+            self._played = (self.settings.layers, 0)
         while not self.finished:
             yield min(0.8, 6 / self.settings.layers)
-            self.layer += 1
+            self._played = (self.settings.layers, self.layer + (not self.finished))
 
     def _field(self) -> Array:
         """Whose first value affects the selected node now. Without loops, not all nearby do."""

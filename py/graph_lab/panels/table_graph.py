@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from ..data import players
 from ..errors import LabError
@@ -86,24 +87,11 @@ class TableGraph(Panel):
         super().__init__(settings)
         self.header, *self.rows = settings.cells
         if settings.files:
-            from ..readers.table import Table
+            from ..readers.table import read_rows
 
-            table = Table(self.only_file())
-            self.understood = table.preview()
+            header, rows, self.understood = read_rows(self.only_file())
             if settings.cells == players.TABLE:  # until the reader edits it
-                self.header = tuple(column.name for column in table.columns)
-                self.rows = list(
-                    zip(
-                        *(
-                            [
-                                cell * known
-                                for cell, known in zip(c.cells, c.present.tolist(), strict=True)
-                            ]
-                            for c in table.columns
-                        ),
-                        strict=True,
-                    )
-                )
+                self.header, self.rows = tuple(header), rows
         shared = [
             c
             for c in range(1, len(self.header))
@@ -145,18 +133,22 @@ class TableGraph(Panel):
     def to_gcn(self) -> None:
         self.outbox["handover"] = {"panel": "gcn", "files": list(self._files())}
 
+    @cached_property
+    def pieces(self) -> int:
+        return count_components(self.linked.graph)
+
     def metrics(self) -> dict[str, float]:
         graph = self.linked.graph
         return {
             "rows": len(self.rows),
             "nodes": graph.size,
             "edges": len(graph.edges),
-            "components": count_components(graph),
+            "components": self.pieces,
         }
 
     def summary(self) -> str:
         through = " and ".join(self.header[column] for column in self.columns) or "nothing"
-        pieces = self.metrics()["components"]
+        pieces = self.pieces
         return (
             f"Linked through {through}, the {len(self.rows):,} rows form "
             f"{'one piece' if pieces == 1 else f'{pieces:,} pieces'}."

@@ -44,7 +44,7 @@ class Tasks(training.TrainingPanel):
     core = ("tabular.task:Task.split", "tabular.learner:Learner.epoch")
     settings: Settings
     takes = "a table, as CSV or TSV"
-    epochs_a_second = 15
+    epochs_a_second = 32
     measures = (
         Metric("epoch", "Epoch", "count"),
         Metric("rows", "Rows", "count"),

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 import numpy as np
@@ -233,6 +233,17 @@ class Table:
                 f"one column must have the role {role}, but {len(by_role[role])} have"
             )
         return by_role[role][0]
+
+
+@lru_cache(maxsize=2)
+def read_rows(file: Upload) -> tuple[list[str], list[tuple[str, ...]], Preview]:
+    """The header, and every row as text, in which a missing value is empty."""
+    table = Table(file)
+    columns = (
+        [cell * known for cell, known in zip(column.cells, column.present.tolist(), strict=True)]
+        for column in table.columns
+    )
+    return [c.name for c in table.columns], list(zip(*columns, strict=True)), table.preview()
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..nn import Array, Random
+from ..nn import Array, Random, gather
 
 KEPT, MERGED, PRUNED = range(3)
 _CHOICES = 20  # a tour goes on to one of its end's likeliest neighbours, unless none is open
@@ -40,8 +40,8 @@ class _Outlook:
 
     def _logs(self, places: Array) -> tuple[Array, Array]:
         """The outlook of cities that need one more edge, and of those that need two."""
-        sums = self.sums.take(places).clip(_SPARE)
-        pairs = (sums * sums - self.squares.take(places)) / 2
+        sums = self.sums.ravel()[places].clip(_SPARE)
+        pairs = (sums * sums - self.squares.ravel()[places]) / 2
         return np.log(sums), np.log(pairs.clip(_SPARE**2))
 
     def leave(self, ends: Array, is_open: Array, targets: Array) -> Array:
@@ -53,13 +53,13 @@ class _Outlook:
         lost = self.chances[ends] * (ends != self.start)[:, None]  # the start awaits the return
         self.sums.ravel()[near] -= lost
         self.squares.ravel()[near] -= lost * lost
-        shared = ((self._logs(near)[1] - before) * is_open.take(near)).sum(1)
+        shared = ((self._logs(near)[1] - before) * is_open.ravel()[near]).sum(1)
         shared += self._logs(tips[:, 1])[0] - tips_before
         one, two = self._logs(rows + targets)
         return _OUTLOOK_WEIGHT * (shared[:, None] + one - two)
 
     def keep(self, parents: Array) -> None:
-        self.sums, self.squares = self.sums.take(parents, 0), self.squares.take(parents, 0)
+        self.sums, self.squares = gather(self.sums, parents), gather(self.squares, parents)
 
 
 class Beam:

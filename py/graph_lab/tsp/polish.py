@@ -14,7 +14,7 @@ def tour_length(tour: Array, distances: Array) -> float:
 def _best_move(tour: Array, distances: Array) -> Array | None:
     size = len(tour)
     wrapped = np.concatenate([tour, tour[: LONGEST_MOVED + 1]])
-    d = distances.take(wrapped, 0).take(wrapped, 1)  # by place in the tour
+    d = distances[wrapped].take(wrapped, 1, mode="clip")  # by place in the tour
     edge, places = d.diagonal(1)[: size + LONGEST_MOVED], np.arange(size)
 
     # 2-opt: cut after places i and j, and turn the stretch between them round.

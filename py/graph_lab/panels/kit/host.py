@@ -176,6 +176,10 @@ class Host:
         if self.state == "running":
             self._work, self.state = None, "ready"
 
+    @property
+    def is_hurried(self) -> bool:
+        return self.state != "running" or getattr(self.settings, "speed", "") == "max"
+
     def advance(self, seconds: float) -> float:
         """Work for about this long. Returns the seconds until more is due, or −1 if none is."""
         now = perf_counter()
