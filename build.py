@@ -60,6 +60,7 @@ def ensure_chromium() -> None:
 
 
 def main(command: str = "build", *arguments: str) -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # on matrices this small, threads only get in the way
     if command == "assets":
         compile_assets()
     elif command == "build":
@@ -89,9 +90,6 @@ def main(command: str = "build", *arguments: str) -> None:
         run("python", "-m", "tests.bench", *arguments)
     elif command == "train":
         set_up("[train]")
-        os.environ["OPENBLAS_NUM_THREADS"] = (
-            "1"  # on matrices this small, threads only get in the way
-        )
         run("python", "-m", "graph_lab.tools.trainers", *arguments)
     else:
         print(__doc__)

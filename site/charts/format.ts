@@ -14,7 +14,7 @@ export function share(value: number, decimals = 1): string {
 }
 
 export function count(value: number): string {
-  return value.toLocaleString("en");
+  return (value + 0).toLocaleString("en").replace("-", "−");
 }
 
 /** By a `Metric`'s format. */

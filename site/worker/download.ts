@@ -4,7 +4,7 @@ import { keepSoon } from "./keep";
 export type Progress = (loaded: number, total: number) => void;
 
 /** Fetch the named files at once, and report their joint progress about 20 times. */
-export function download(downloads: Downloads, names: string[], progress: Progress) {
+export function download(downloads: Downloads, names: string[], progress: Progress, keepAfter = 0) {
   const total = names.reduce((sum, name) => sum + downloads[name].bytes, 0);
   let loaded = 0;
   let reported = 0;
@@ -28,7 +28,7 @@ export function download(downloads: Downloads, names: string[], progress: Progre
         },
         flush() {
           if (received !== downloads[name].bytes) throw new Error("the file was cut short");
-          keepSoon(downloads[name].url, chunks);
+          keepSoon(downloads[name].url, chunks, keepAfter);
         },
       }),
     );

@@ -7,6 +7,7 @@ import { download, type Progress } from "./download";
 import { type Image, layOut, type Runtime } from "./image";
 import { type FileSystem, install, type Pack } from "./packs";
 
+const AFTER_THE_START = 1500; // milliseconds
 const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...new Array(18).fill(0));
 
 /** Set by the build: the interpreter's versions, and no packages. */
@@ -45,7 +46,9 @@ async function withStandIns<T>(
 
 function fetchPacks(downloads: Downloads, names: string[], progress: Progress) {
   const files = ["interpreter", ...names].map((name) => `${name}.bin`);
-  const [wasm, ...packs] = download(downloads, files, progress).map((body) => body.then(gunzip));
+  const [wasm, ...packs] = download(downloads, files, progress, AFTER_THE_START).map((body) =>
+    body.then(gunzip),
+  );
   const headers = { "Content-Type": "application/wasm" };
   return {
     compiled: WebAssembly.compileStreaming(wasm.then((body) => new Response(body, { headers }))),

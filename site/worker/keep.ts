@@ -2,8 +2,6 @@
 
 import { openCache } from "../offline/cache";
 
-const AFTER_THE_START = 1500; // milliseconds
-
 /** Without https there is no cache, and in the sandbox none either. That only costs a download. */
 async function cache(): Promise<Cache | undefined> {
   try {
@@ -17,10 +15,10 @@ export async function kept(url: string): Promise<ReadableStream | null | undefin
   return (await (await cache())?.match(url))?.body;
 }
 
-export function keepSoon(url: string, chunks: BlobPart[]): void {
+export function keepSoon(url: string, chunks: BlobPart[], milliseconds: number): void {
   setTimeout(async () => {
     const store = await cache();
     if (store && !(await store.match(url)))
       await store.put(url, new Response(new Blob(chunks))).catch(() => {});
-  }, AFTER_THE_START);
+  }, milliseconds);
 }

@@ -3,14 +3,12 @@
 `panels:gcn,tsp` measures only those panels.
 """
 
-import os
 import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 HEADER = "What | The lab | Peer or reference | Target | Met"

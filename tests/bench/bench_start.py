@@ -61,7 +61,7 @@ def measure(lab):
             f"Cold start to `ready`, {what}",
             f"{seconds:.2f} s, {stock / seconds:.2f}× sooner",
             f"Pyodide + NumPy as shipped: {stock:.2f} s",
-            "≥ 2.5×",
+            "≥ 2.5×, toward 4×",
             stock >= 2.5 * seconds,
         )
     yield Row(

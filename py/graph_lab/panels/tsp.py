@@ -42,7 +42,7 @@ class Settings(points.PointSettings):
     )
     scores = p.Choice(
         {
-            "trained": "Trained network",
+            "trained": "Trained",
             "untrained": "Untrained network",
             "distance": "Distance only",
             "live": "Train one here",

@@ -98,8 +98,8 @@ def main() -> None:
         str(WHEELS),
     )
     for name in ("icons", "lessons", "starter", "templates"):
-        shutil.rmtree(ASSETS / name, ignore_errors=True)
-        shutil.copytree(SITE / name, ASSETS / name)
+        copy = partial(shutil.copytree, SITE / name, ASSETS / name)
+        _step(f"Copying the {name}", (SITE / name).iterdir(), ASSETS / name, copy)
     for file, download in downloads.DOWNLOADS.items():
         _step(
             f"Preparing {download.title}",

@@ -61,7 +61,7 @@ class Branch {
     this.element = html(
       "div",
       {},
-      html("b", {}, POLICIES[policy]),
+      html("b", { class: policy ? "tint-model" : "tint-baseline" }, POLICIES[policy]),
       this.first,
       this.guess,
       this.outcome,

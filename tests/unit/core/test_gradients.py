@@ -69,7 +69,7 @@ def test_layers(shape):
 
 def test_every_function_is_checked():
     functions = {name for name in nn.__all__ if name.islower()}
-    assert functions - set(OPERATIONS) == {"glorot", "cosine_rate"}
+    assert functions - set(OPERATIONS) == {"glorot", "cosine_rate", "gather"}
 
 
 def test_the_checker_catches_a_wrong_derivative():

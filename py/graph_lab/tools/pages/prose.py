@@ -33,6 +33,7 @@ TINTS = {
     "orange": "#b87300",
     "green": "#008a64",
 }
+_BUTTON_AND_STOP = r"<button[^>]*>[^<]*</button>[,.;:]"  # a line must not break between them
 
 
 def _maths(latex: str, options: dict[str, Any]) -> str:
@@ -40,6 +41,8 @@ def _maths(latex: str, options: dict[str, Any]) -> str:
         mathml = convert(latex, display="block" if options["display_mode"] else "inline")
     except Exception as error:  # the converter's errors share no base class
         raise LabError(f"${latex}$ is not maths that can be typeset.") from error
+    # The converter leaves no space between a function's name and its argument.
+    mathml = re.sub("<mi>(exp|log|ln|sin|cos|tanh)</mi>", r'<mi class="function">\1</mi>', mathml)
     return re.sub(f'mathcolor="({"|".join(TINTS)})"', r'class="tint-\1"', mathml)
 
 
@@ -78,6 +81,7 @@ class Writer:
 
     def block(self, text: str) -> Markup:
         html = self._render(text, inline=False)
+        html = re.sub(_BUTTON_AND_STOP, r'<span class="together">\g<0></span>', html)
         return Markup(re.sub("<(pre|table)>", r'<\1 tabindex="0">', html))  # they may scroll
 
     def inline(self, text: str) -> Markup:
