@@ -40,5 +40,9 @@ function redrawPanels(): void {
 
 offerThemes(redrawPanels);
 addEventListener("resize", redrawPanels);
+addEventListener("beforeprint", () => {
+  for (const { root } of panels.values())
+    root.style.setProperty("--screen-width", String(root.offsetWidth));
+});
 swapPagesInPlace(closePage, openPage);
 openPage();

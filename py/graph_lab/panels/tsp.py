@@ -273,11 +273,12 @@ class Routing(training.TrainingPanel):
             )
         if "gap" not in metrics:
             return "Searching…" if "length" not in metrics else "Looking for a lower bound…"
-        opening = f"The tour is {metrics['gap']:.2%} longer than "
+        tour = f"The tour of {metrics['cities']:,} cities"
+        opening = f"{tour} is {metrics['gap']:.2%} longer than "
         if metrics["reference_optimal"]:
-            return f"{opening}the optimal one." if metrics["gap"] else "The tour is proven optimal."
+            return f"{opening}the optimal one." if metrics["gap"] else f"{tour} is proven optimal."
         room = 1 - metrics["lower_bound"] / metrics["reference_length"]
-        verdict = f"{opening}the best found" if metrics["gap"] else "The tour is the best found"
+        verdict = f"{opening}the best found" if metrics["gap"] else f"{tour} is the best found"
         return f"{verdict}. The lower bound is {room:.1%} below that, and the optimum lies between."
 
     def frame(self) -> Frame:
