@@ -41,8 +41,8 @@ export function freshCanvas(canvas: HTMLCanvasElement, width: number, height: nu
   if (canvas.width !== across || canvas.height !== down)
     [canvas.width, canvas.height] = [across, down];
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  context.reset(); // in print, clearRect would paint white over what is beneath
   context.setTransform(density, 0, 0, density, 0, 0);
-  context.clearRect(0, 0, width, height);
   return context;
 }
 
