@@ -3,6 +3,7 @@
 import json
 import random
 
+import numpy as np
 import pytest
 
 from graph_lab import panels
@@ -61,3 +62,13 @@ def test_any_settings_end_in_a_picture_or_a_message(name):
                     pass
                 assert host.report(), texts  # it refuses numbers that are not finite
             assert host.state == "done" or host.error, texts
+
+
+def test_running_out_of_memory_gets_a_message_and_the_panel_goes_on(monkeypatch):
+    host = Host("gcn")
+    with monkeypatch.context() as patch:
+        patch.setattr(panels.load("gcn"), "record", lambda panel: np.empty(2**58))
+        host.handle('["act", "run"]')
+    assert "not enough memory" in host.error
+    host.handle('["act", "run"]')
+    assert (host.state, host.error) == ("running", "")

@@ -13,7 +13,7 @@ from graph_lab.tools.cli import main
 from graph_lab.tsp.bound import Proof
 from graph_lab.tsp.neighbours import neighbour_graph
 from graph_lab.tsp.network import EdgeNetwork
-from graph_lab.tsp.polish import polish, tour_length
+from graph_lab.tsp.polish import best_polished, tour_length
 from routes import TSPLIB
 from support import finish, needs_public_data, run
 
@@ -46,7 +46,7 @@ def optimal_length(distances):
 def test_proofs_agree_with_integer_programming(shape, size):
     for seed in range(3):
         distances = distances_between(scatter(shape, size, nn.Random(seed)))
-        proof = Proof(distances, polish(np.arange(size), distances))
+        proof = Proof(distances, best_polished([np.arange(size)], distances))
         list(proof.search(10**6))
         assert proof.optimal
         assert sorted(proof.tour) == list(range(size))
@@ -77,7 +77,7 @@ def test_an_unproven_reference_has_a_true_lower_bound():
 
 def test_polishing_leaves_no_better_reversal_or_move():
     distances = distances_between(nn.Random(0).rand(14, 2))
-    tour = polish(np.arange(14), distances).tolist()
+    tour = best_polished([np.arange(14)], distances).tolist()
     rivals = [tour[:i] + tour[i:j][::-1] + tour[j:] for j in range(15) for i in range(j)]
     for start in range(14):
         turned = tour[start:] + tour[:start]

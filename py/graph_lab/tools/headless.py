@@ -4,12 +4,10 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from .. import panels
 from ..errors import LabError, MissingDataError
 from ..panels.kit.export import set_up
-from ..panels.kit.panel import Panel
+from ..panels.kit.panel import Panel, explaining_failures
 from ..panels.kit.settings import no_such
 from ..uploads import MOST_BYTES, Upload
 
@@ -22,7 +20,7 @@ def find_panel(name: str) -> type[Panel]:
 
 def finished_panel(name: str, texts: Mapping[str, str], files: Sequence[Upload] = ()) -> Panel:
     """The panel after its main action. Unlike a link, a script gets no default for a bad value."""
-    with np.errstate(all="ignore"):  # divergence is reported by the panel
+    with explaining_failures():
         panel, has_weights = set_up(name, find_panel(name), dict(texts), list(files))
         if not (has_weights and getattr(panel, "is_training", False)):
             panel.complete()

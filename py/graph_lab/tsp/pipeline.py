@@ -12,7 +12,7 @@ from .beam import Beam
 from .bound import Proof
 from .neighbours import neighbour_graph
 from .network import EdgeNetwork
-from .polish import best_polished, polish, tour_length
+from .polish import polishing, tour_length
 
 ALWAYS_PROVEN = 30  # cities
 WIDTHS = (1, 4, 16, 64, 256, WIDEST_BEAM)
@@ -66,7 +66,7 @@ class Pipeline:
         yield from self.beam.steps_to_end()
         tours = self.beam.tours()
         self.lengths[self.width] = tour_length(tours[0], self.distances)
-        self.tour = best_polished(tours, self.distances) if self.polished else tours[0]
+        self.tour = (yield from polishing(tours, self.distances)) if self.polished else tours[0]
         yield
         yield from self._reference(self.tour)
         small = len(self.distances) <= 12
@@ -75,7 +75,7 @@ class Pipeline:
 
     def _reference(self, tour: Array) -> Iterator[None]:
         """The best tour that the lab can find quickly, whatever the reader's own settings are."""
-        proof = Proof(self.distances, polish(tour, self.distances))
+        proof = Proof(self.distances, (yield from polishing(tour[None], self.distances)))
         heat, size = self.heat, len(self.distances)
         if heat.network is not trained():
             heat = HeatMap(self.distances, trained())
@@ -83,7 +83,7 @@ class Pipeline:
         if heat is not self.heat or not self.look_ahead or self.width < _REFERENCE_WIDTH:
             search = heat.search(_REFERENCE_WIDTH, look_ahead=True)
             yield from search.steps_to_end()
-            proof.offer(polish(search.tours()[0], self.distances))
+            proof.offer((yield from polishing(search.tours()[:1], self.distances)))
         yield from proof.search(1_000_000 if size <= ALWAYS_PROVEN else 80)
         self.proof = proof
 

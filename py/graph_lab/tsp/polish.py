@@ -1,5 +1,7 @@
 """Local search with no learning: 2-opt and Or-opt, until neither shortens the tour."""
 
+from collections.abc import Generator
+
 import numpy as np
 
 from ..nn import Array
@@ -39,13 +41,22 @@ def _best_move(tour: Array, distances: Array) -> Array | None:
     return None
 
 
-def polish(tour: Array, distances: Array) -> Array:
-    while len(tour) > 3 and (shorter := _best_move(tour, distances)) is not None:
-        tour = shorter
-    return tour
+def polishing(tours: Array, distances: Array) -> Generator[None, None, Array]:
+    """Yields after each move, and returns the shortest result. A move looks at all pairs of
+    cities, so on a large map only the first tour is polished."""
+    polished = []
+    for tour in tours if len(distances) <= 300 else tours[:1]:
+        while len(tour) > 3 and (shorter := _best_move(tour, distances)) is not None:
+            tour = shorter
+            yield
+        polished.append(tour)
+    return min(polished, key=lambda tour: tour_length(tour, distances))
 
 
 def best_polished(tours: Array, distances: Array) -> Array:
-    """Each move looks at all pairs of cities, so on a large map only the first tour is polished."""
-    polished = [polish(tour, distances) for tour in (tours if len(distances) <= 300 else tours[:1])]
-    return min(polished, key=lambda tour: tour_length(tour, distances))
+    moves = polishing(tours, distances)
+    try:
+        while True:
+            next(moves)
+    except StopIteration as end:
+        return end.value

@@ -5,15 +5,13 @@ from collections.abc import Mapping, Sequence
 from time import perf_counter
 from typing import Any
 
-import numpy as np
-
 from ...errors import LabError, MissingDataError
 from ...uploads import Upload
 from ...waiting import Wait
 from .. import load
 from . import own_data
 from .goal import conditions_met
-from .panel import Frame, Panel, Work
+from .panel import Frame, Panel, Work, explaining_failures
 from .wire import encode
 
 _SLOWDOWN = {"watch": 1, "slow": 6, "max": 0}
@@ -63,7 +61,7 @@ class Host:
         self._resumes &= bool(self.wanted_file) and command == "configure"
         self.wanted_file = ""
         try:
-            with np.errstate(all="ignore"):
+            with explaining_failures():
                 getattr(self, command)(*arguments)
             if self.panel and self.state in ("ready", "done"):
                 self._work, self._due = self.panel.preview(), 0
@@ -186,7 +184,7 @@ class Host:
         deadline = now + seconds
         slowdown = _SLOWDOWN[getattr(self.settings, "speed", "watch")]
         try:
-            with np.errstate(all="ignore"):
+            with explaining_failures():
                 while self._work and self._due <= now < deadline:
                     watching = next(self._work, None)
                     if watching is None and self.state != "running":
@@ -226,7 +224,7 @@ class Host:
         self._verdict = None
         if panel := self.panel:
             try:
-                with np.errstate(all="ignore"):
+                with explaining_failures():
                     news["picture"] = picture(panel, with_scene=self._sent is not panel)
             except LabError as error:
                 self.panel = None

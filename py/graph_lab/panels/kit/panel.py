@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,6 +18,18 @@ from .settings import Settings
 # a reader should have to watch that piece. The host asks for a frame when it has time to draw one.
 Work: TypeAlias = Iterator[float]
 Frame: TypeAlias = dict[str, Any]
+
+
+@contextmanager
+def explaining_failures() -> Iterator[None]:
+    """For all of a panel's work. It reports divergence itself, so NumPy need not warn."""
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except MemoryError:
+        raise LabError(
+            "There is not enough memory for this. Try less data, or a smaller network."
+        ) from None
 
 
 class Metric(NamedTuple):
