@@ -35,3 +35,15 @@ def import_core() -> None:
     importlib.import_module("graph_lab.panels.kit.host")
     importlib.import_module("graph_lab.nn")
     importlib.import_module("sitecustomize").finish_starting()
+
+
+def warm_up() -> None:
+    """A few milliseconds of typical work. The browser optimises only code that it has seen run."""
+    from . import nn
+
+    random = nn.Random(0)
+    network, points = nn.MLP([2, 16, 2], random, nn.tanh), random.randn(32, 2)
+    links, optimiser = nn.Sparse.from_dense(points @ points.T), nn.Adam(network.parameters(), 0.01)
+    for _ in range(15):
+        scores = links @ network(nn.Tensor(points), 0.5, random)
+        optimiser.minimise(nn.cross_entropy(scores, points.argmax(1)))

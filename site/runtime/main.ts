@@ -18,6 +18,7 @@ async function openPage(): Promise<void> {
   openCourse(panels, visit.signal);
   // The figures come first, so that on a slow line they do not compete with Python's download.
   const show = async (panel: Panel) => {
+    if (lab.isRunning) panel.open();
     await panel.showFirstFigure();
     performance.mark("first-figure");
     panel.open();

@@ -3,6 +3,8 @@
 import { find } from "../charts/dom";
 import { dropUnwrittenSettings, flushSettings } from "./url";
 
+const PRELOADS = "link[rel=modulepreload]";
+
 export function swapPagesInPlace(leaving: () => void, arrived: () => Promise<void>): void {
   let shown = location.pathname;
   let latest = 0;
@@ -23,6 +25,8 @@ export function swapPagesInPlace(leaving: () => void, arrived: () => Promise<voi
     leaving();
     shown = location.pathname;
     document.title = page.title;
+    for (const link of document.querySelectorAll(PRELOADS)) link.remove();
+    document.head.append(...page.querySelectorAll(PRELOADS));
     for (const part of ["main", "header nav"]) find(document, part).replaceWith(find(page, part));
     find(document, "main").focus({ preventScroll: true });
     await arrived();

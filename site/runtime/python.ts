@@ -17,6 +17,8 @@ let lastId = 0;
 
 export class Python {
   private readonly clients = new Map<number, Client>();
+  /** It has answered an order, so it has nothing more to download. */
+  isRunning = false;
   private worker?: Worker;
   private crashTimes: number[] = [];
 
@@ -57,6 +59,7 @@ export class Python {
     };
     started.onmessage = ({ data: message }: MessageEvent<FromWorker>) => {
       if (this.worker !== started) return;
+      this.isRunning ||= message.type === "report";
       if (message.type === "alive") navigator.locks.request(message.lock, crashed);
       else if (message.type === "crashed") crashed();
       else if (message.id !== undefined) this.clients.get(message.id)?.receive(message);
@@ -71,6 +74,7 @@ export class Python {
   private stop(): void {
     this.worker?.terminate();
     this.worker = undefined;
+    this.isRunning = false;
   }
 
   private giveUp(reason: string): void {

@@ -10,6 +10,8 @@ import { writeFile } from "./packs";
 const STORED_REPLIES = "stored replies"; // `llm/desk.py` asks for these as if they were a file
 const SLICE_SECONDS = 0.01;
 const FRAME_MILLISECONDS = 18; // with the slice that follows, at least 30 frames a second
+// With so few cores, the page's drawing takes its time from a run that is meant to be quick.
+const HURRIED_FRAME_MILLISECONDS = navigator.hardwareConcurrency > 2 ? FRAME_MILLISECONDS : 100;
 
 /** `Host` in `panels/kit/host.py`. */
 interface Host {
@@ -138,8 +140,10 @@ class Job {
     bytes.destroy();
     this.reportedAt = performance.now();
     // Frames that are dear to make come less often, so that they leave time for the work.
-    const share = host.is_hurried ? 4 : 1;
-    this.frameGap = Math.max(FRAME_MILLISECONDS, share * (this.reportedAt - began));
+    const cost = this.reportedAt - began;
+    this.frameGap = host.is_hurried
+      ? Math.max(HURRIED_FRAME_MILLISECONDS, 5 * cost)
+      : Math.max(FRAME_MILLISECONDS, cost);
     this.pageIsDrawing = true;
     post({ type: "report", id: this.id, serial: this.serial, buffer }, [buffer]);
   }
@@ -149,6 +153,7 @@ class Job {
 const channel = new MessageChannel();
 let awake = false;
 let timer = 0;
+let warmUps = 0;
 
 function wake(): void {
   if (!awake) channel.port2.postMessage(null);
@@ -169,6 +174,10 @@ channel.port1.onmessage = () => {
       console.error(error.message);
       job.fail(`The panel stopped on an unexpected error (${error.type}).`);
     }
+  }
+  if (due === Infinity && warmUps-- > 0) {
+    python.pyimport("graph_lab.browser").warm_up();
+    due = performance.now() + 1;
   }
   if (due <= performance.now()) wake();
   else if (due < Infinity) timer = setTimeout(wake, Math.ceil(due - performance.now()));
@@ -192,7 +201,8 @@ function takeMessage(message: Exclude<ToWorker, { type: "downloads" | "cell" }>)
 }
 
 /** Take the page's orders from now on. The first of them starts Python. */
-export function serve(startPython: Starter): Promise<PyodideAPI> {
+export function serve(startPython: Starter, idleWarmUps = 0): Promise<PyodideAPI> {
+  warmUps = idleWarmUps;
   return new Promise((resolve) => {
     let started = false;
 

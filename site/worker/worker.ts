@@ -3,6 +3,8 @@
 import { startTrimmed } from "./interpreter";
 import { post, serve } from "./jobs";
 
+const WARM_UPS = 30; // they fill idle moments, and take a tenth off the reader's first run
+
 serve((downloads, progress) => {
   // A worker that is killed sends no event, but it does let go of its lock.
   const lock = `graph-lab-worker-${Math.random()}`;
@@ -10,4 +12,4 @@ serve((downloads, progress) => {
     ?.request(lock, () => new Promise(() => post({ type: "alive", lock })))
     .catch(() => {});
   return startTrimmed(downloads, progress);
-});
+}, WARM_UPS);

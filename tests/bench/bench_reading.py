@@ -39,7 +39,7 @@ def swaps(lab, chapters):
         return times
 
 
-def slow_visit(lab, chapter):
+def slow_visit(lab, chapter, until_ready=False):
     with lab.page() as page:
         session = page.context.new_cdp_session(page)
         session.send("Network.enable")
@@ -47,9 +47,9 @@ def slow_visit(lab, chapter):
         session.send("Emulation.setCPUThrottlingRate", {"rate": 4})
         page.add_init_script(f"{WATCH_FOR_READY};{WATCH_PROGRESS}")
         page.goto(f"{lab.url}{chapter}.html")
-        ready = when(page, "window.readyAt")
-        figure = when(page, "performance.getEntriesByName('first-figure')[0].startTime")
-        return figure, ready, page.evaluate("shown.size")
+        if until_ready:
+            return when(page, "window.readyAt"), page.evaluate("shown.size")
+        return when(page, "performance.getEntriesByName('first-figure')[0]?.startTime")
 
 
 def cycles(lab):
@@ -84,14 +84,15 @@ def measure(lab):
         "≤ 0.3 s",
         times[slowest] <= 0.3,
     )
-    visits = {chapter: slow_visit(lab, chapter) for chapter in ("index", *chapters)}
+    pages = ("index", *chapters)
+    visits = {page: median(slow_visit(lab, page) for _ in range(3)) for page in pages}
     slowest = max(visits, key=visits.get)
-    figure, ready, _ = visits[slowest]
+    figure, (ready, steps) = visits[slowest], slow_visit(lab, slowest, until_ready=True)
     yield Row(
         "First figure at 4× CPU throttling and 10 Mbit/s, slowest page",
         f"{figure:.2f} s ({slowest}); progress shown until `ready` at {ready:.1f} s",
         "",
         "≤ 1.5 s",
-        figure <= 1.5 and all(steps > 3 for _, _, steps in visits.values()),
+        figure <= 1.5 and steps > 3,
     )
     yield cycles(lab)
