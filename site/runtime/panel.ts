@@ -215,9 +215,10 @@ export class Panel implements PanelHandle, Client {
     this.queued = false;
     this.order(["pause"]);
     // The page shows the pause with Python's answer, which carries the last frame, or else soon.
-    const wasRunning = this.state === "running";
-    if (wasRunning) this.state = "ready";
-    setTimeout(() => this.show(this.state), wasRunning ? PAUSE_MILLISECONDS : 0);
+    if (this.state === "running") {
+      this.state = "ready";
+      setTimeout(() => this.show(this.state), PAUSE_MILLISECONDS);
+    } else this.show(this.state);
   }
 
   handle(action: string, handler: () => void): void {

@@ -189,7 +189,7 @@ class GraphAttention(training.TrainingPanel):
         task, weights = self.task, self._steps(self.field)[2].mean(1)
         self.results = {
             "test_accuracy": task.accuracy(self.learner.predict()[0], task.test),
-            "gcn_accuracy": task.accuracy(self.baseline.predict()[0], task.test),
+            "gcn_accuracy": self.baseline.test_accuracy(),
             "informative_share": self._informative_share(weights),
             "uniform_share": self._informative_share(np.ones(len(weights))),
         }

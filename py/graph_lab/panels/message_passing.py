@@ -191,7 +191,8 @@ class MessagePassing(Panel):
             self._played = (self.settings.layers, 0)
         while not self.finished:
             yield min(0.8, 6 / self.settings.layers)
-            self._played = (self.settings.layers, self.layer + (not self.finished))
+            if not self.finished:  # the slider may have moved during the wait
+                self._played = (self.settings.layers, self.layer + 1)
 
     def _field(self) -> Array:
         """Whose first value affects the selected node now. Without loops, not all nearby do."""
