@@ -7,7 +7,7 @@ import { startPython } from "./python.mjs";
 
 const LIBRARY = "/lib/python3.14/lib-dynload";
 const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...new Array(18).fill(0));
-const SPARE_SLOTS = 8; // engines differ in how many functions Pyodide adds to the table
+const TRAMPOLINE_SLOTS = 1; // Pyodide adds this function only where the engine has wasm-gc
 const PAGE = 1 << 14; // words
 
 /** The same sources must give the same bytes, or each deployment would be a new download. */
@@ -27,10 +27,18 @@ function changedPages(memory, before) {
   return pages;
 }
 
-/** `bytecode` and `natives` are lists of [name, bytes]. */
-export async function makeImage(bytecode, natives) {
+/** The table slot of each function that `code` exports, if it is `first` or later. */
+function slotsOf({ GOT }, code, first) {
+  return WebAssembly.Module.exports(code).map(({ name, kind }) =>
+    kind === "function" && GOT[name]?.value >= first ? GOT[name].value : 0,
+  );
+}
+
+/** `interpreter` is its bytes. `bytecode` and `natives` are lists of [name, bytes]. */
+export async function makeImage(interpreter, bytecode, natives) {
   stopTimeAndChance();
-  let module, before, tableLength;
+  let module, before, start;
+  const slots = {};
   const pyodide = await startPython(
     {},
     {
@@ -49,30 +57,36 @@ export async function makeImage(bytecode, natives) {
           fs.writeFile(`${LIBRARY}/${name}`, bytes);
         }
         await null; // Pyodide's own preparations come first
-        tableLength = module.wasmTable.grow(SPARE_SLOTS) + SPARE_SLOTS;
+        const { HEAP32: memory, wasmTable: table } = module;
+        // With no trampoline here, the image leaves the reader's as it is.
+        const offset = memory[module.__PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET / 4];
+        const trampoline = (module.__PyRuntime + offset) / 4;
+        if (!memory[trampoline]) table.grow(TRAMPOLINE_SLOTS);
+        memory[trampoline] = 0;
+        start = table.length;
+        slots.interpreter = slotsOf(module, new WebAssembly.Module(interpreter), 1);
         for (const [name, bytes] of natives) {
-          const linked = module.loadWebAssemblyModule(new Uint8Array(bytes), {}, name, {});
+          const [code, first] = [new WebAssembly.Module(bytes), table.length];
+          const linked = module.loadWebAssemblyModule(code, {}, name, {});
           module.preloadedWasm[`${LIBRARY}/${name}`] = linked;
+          slots[name] = slotsOf(module, code, first);
         }
         before = module.HEAP32.slice();
       },
     },
   );
-  const linkedLength = module.wasmTable.length;
+  const end = module.wasmTable.length;
   pyodide.runPython("import graph_lab.browser; graph_lab.browser.import_core()");
-  if (module.wasmTable.length !== linkedLength || module.HEAP32.length !== before.length)
+  if (module.wasmTable.length !== end || module.HEAP32.length !== before.length)
     throw new Error("The imports changed what an image cannot restore.");
 
-  const offset = module.HEAP32[module.__PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET / 4];
-  const trampoline = (module.__PyRuntime + offset) / 4;
-  module.HEAP32[trampoline] = 0; // this engine's way to call C functions may not be the reader's
   // With no event loop, Python holds fewer JavaScript objects than Pyodide expects.
   const held = [...module.API.getExpectedKeys().slice(0, 3), {}];
   module.API.getExpectedKeys = () => held;
   const snapshot = pyodide.makeMemorySnapshot();
-  const start = new Uint32Array(snapshot.buffer)[1];
+  const headerLength = new Uint32Array(snapshot.buffer)[1];
   return {
-    pages: changedPages(new Int32Array(snapshot.buffer, start), before),
-    layout: { header: [...snapshot.subarray(0, start)], tableLength, trampoline },
+    pages: changedPages(new Int32Array(snapshot.buffer, headerLength), before),
+    layout: { header: [...snapshot.subarray(0, headerLength)], slots, natives: [start, end] },
   };
 }

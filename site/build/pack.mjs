@@ -85,7 +85,7 @@ const bytecode = [...read(used.filter((name) => name.endsWith(".pyc"))), ...labF
 const isCore = ([name]) => core.has(moduleOf(name));
 if (!natives.every(isCore))
   throw new Error("`import_core` must import every compiled module in use.");
-const { pages, layout } = await makeImage(bytecode, natives);
+const { pages, layout } = await makeImage(wasm, bytecode, natives);
 
 const isNetworkx = (name) => name.startsWith("networkx/");
 const later = {

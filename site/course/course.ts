@@ -1,9 +1,11 @@
 // Brings to life whatever the page has of a course: questions, cells, suggestions, home and search.
 
 import type { Panel } from "../runtime/panel";
+import { saveThroughCache } from "../runtime/save";
 import { Cell } from "./cell";
 import { openExercise } from "./exercises";
 import { openHome } from "./home";
+import { offerExport, warnIfAtRisk } from "./keeping";
 import { CHANGED, keepDetail, warnIfBlocked } from "./progress";
 import { openQuestion } from "./questions";
 import { suggest } from "./suggestions";
@@ -43,12 +45,15 @@ export function openCourse(panels: Panels, signal: AbortSignal): void {
     ...each<HTMLFormElement>("[data-quiz], [data-prediction]").map(openQuestion),
     ...each("[data-exercise]").map((root) => openExercise(root, panels)),
     ...each("#resume").map(() => openHome(panels)),
+    ...each("[data-action=export-progress]").map(offerExport),
+    ...each("#at-risk").map(warnIfAtRisk),
   ];
   for (const refresh of refreshes) {
     refresh();
     addEventListener(CHANGED, refresh, { signal });
   }
   for (const button of each("[data-try]")) button.onclick = () => suggest(button, panels);
+  for (const link of each<HTMLAnchorElement>("a[href^='notebooks/']")) saveThroughCache(link);
   for (const title of each("[data-chapter]")) followPlace(title.dataset.chapter ?? "", signal);
   for (const form of each<HTMLFormElement>("form.search"))
     import("./search").then(({ openSearch }) => openSearch(form));

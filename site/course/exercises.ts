@@ -31,6 +31,10 @@ function markGoals(root: HTMLElement, panels: Panels, mark: Mark): void {
   find(root, "[data-do=check]").onclick = async () => {
     find(root, ".verdict").replaceChildren("Checking…");
     const met = await panel.check(items.flatMap(({ dataset }) => dataset.check ?? []));
+    if (!met)
+      return find(root, ".verdict").replaceChildren(
+        "The panel stopped before it could be checked. Run it, and check again.",
+      );
     items.forEach((item, at) => {
       item.dataset.met = String(met[at] ?? false);
     });

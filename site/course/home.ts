@@ -1,11 +1,9 @@
-// The home page: where the reader left off, how far each chapter has got, and export and import.
+// The home page: where the reader left off, how far each chapter has got, and import.
 
 import { find, write } from "../charts/dom";
 import { offerSaving } from "../offline/saving";
-import { title } from "../runtime/config";
-import { save } from "../runtime/save";
 import type { Panels, Refresh } from "./course";
-import { answerTo, detail, exported, keepDetail, mergeIn } from "./progress";
+import { answerTo, detail, mergeIn } from "./progress";
 import { parse } from "./progress-file";
 
 const MOST_BYTES = 10e6;
@@ -25,16 +23,8 @@ async function importFile(file: File): Promise<string> {
   }
 }
 
-function offerExchange(card: HTMLElement, name: HTMLInputElement): void {
+function offerImport(card: HTMLElement): void {
   const picker = find<HTMLInputElement>(card, "[type=file]");
-  name.oninput = () => keepDetail("name", name.value);
-  find(card, "[data-action=export-progress]").onclick = () => {
-    const words = ["progress", ...(name.value.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [])];
-    save(
-      `${words.join("-")}.json`,
-      new Blob([JSON.stringify(exported(title, chapters().flatMap(itemsOf)), null, 1)]),
-    );
-  };
   find(card, "[data-action=import-progress]").onclick = () => picker.click();
   picker.onchange = async () => {
     const [file] = picker.files ?? [];
@@ -44,12 +34,10 @@ function offerExchange(card: HTMLElement, name: HTMLInputElement): void {
 }
 
 export function openHome(panels: Panels): Refresh {
-  const name = find<HTMLInputElement>(document, "#progress [name=name]");
-  offerExchange(find(document, "#progress"), name);
+  offerImport(find(document, "#progress"));
   const answered = Promise.all(Array.from(panels.values(), (panel) => panel.answered));
   offerSaving(find(document, "#offline"), answered);
   return () => {
-    name.value = detail("name");
     const place = detail("place");
     for (const chapter of chapters()) {
       const items = itemsOf(chapter);

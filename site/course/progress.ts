@@ -47,6 +47,8 @@ function all<T>(kind: string, get: (id: string) => T | null | undefined): Record
   return Object.fromEntries(ids.map((id) => [id, get(id)]).filter(([, value]) => value != null));
 }
 
+export const hasAnswers = () => keys().some((key) => key.startsWith(`${PREFIX}answer `));
+
 export function exported(course: string, items: string[]): Progress {
   return {
     format: FORMAT,

@@ -4,7 +4,7 @@
 // version. Pages come from the network when there is one. A copy is kept only if its hash is in
 // this worker's list, and a new worker takes over only when it has renewed all that was kept.
 
-import { openCache, type Question, type Reply, type SiteFile } from "./cache";
+import { isWhole, openCache, type Question, type Reply, type SiteFile } from "./cache";
 
 interface WorkerEvent {
   waitUntil(work: Promise<unknown>): void;
@@ -32,7 +32,14 @@ const isAsset = (url: string) => url.startsWith(`${ROOT.href}assets/`);
 const keyOf = (file: SiteFile) => urlOf(file) + (isAsset(urlOf(file)) ? "" : `?${file.hash}`);
 const withoutHash = ({ path }: SiteFile) => path.replace(/^(assets\/.*)-\w+(\.\w+)$/, "$1$2");
 const byUrl = new Map(FILES.map((file) => [urlOf(file), file]));
-const fileAt = (url: string) => byUrl.get(url.replace(/[?#].*/, "").replace(/\/$/, "/index.html"));
+const matches = (file: SiteFile, bytes: ArrayBuffer) =>
+  isWhole(bytes, file.hash, file.path.endsWith(".html") && !isAsset(urlOf(file)));
+
+/** Some hosts drop the `.html` from a page's address. */
+function fileAt(url: string): SiteFile | undefined {
+  const path = url.replace(/[?#].*/, "").replace(/\/$/, "/index");
+  return byUrl.get(path) ?? byUrl.get(`${path}.html`);
+}
 
 async function keptKeys(): Promise<Set<string>> {
   return new Set((await (await openCache(ROOT)).keys()).map(({ url }) => url));
@@ -45,9 +52,8 @@ async function earlierFiles(): Promise<SiteFile[]> {
 async function put(file: SiteFile, response: Response): Promise<void> {
   if (!response.ok) throw new Error(`the server answered ${response.status} for ${file.path}`);
   const bytes = await response.arrayBuffer();
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  const hash = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  if (!hash.startsWith(file.hash)) throw new Error(`${file.path} is from another version`);
+  if (!(await matches(file, bytes)))
+    throw new Error(`${file.path} is damaged, or from another version`);
   const type = TYPES[file.path.split(".").at(-1) ?? ""] ?? response.headers.get("Content-Type");
   const copy = new Response(bytes, { headers: type ? { "Content-Type": type } : {} });
   await (await openCache(ROOT)).put(keyOf(file), copy);
@@ -56,18 +62,33 @@ async function put(file: SiteFile, response: Response): Promise<void> {
 async function keep(file: SiteFile, progress = (_bytes: number) => {}): Promise<void> {
   if (await (await openCache(ROOT)).match(keyOf(file))) return;
   const url = urlOf(file);
-  const response = await fetch(url, { cache: isAsset(url) ? "force-cache" : "no-cache" });
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream) {
-      progress(chunk.length);
-      stream.enqueue(chunk);
-    },
-  });
-  await put(file, new Response(response.body?.pipeThrough(counter), response));
+  const fetchAndPut = async (cache: RequestCache) => {
+    const response = await fetch(url, { cache });
+    const counter = new TransformStream<Uint8Array, Uint8Array>({
+      transform(chunk, stream) {
+        progress(chunk.length);
+        stream.enqueue(chunk);
+      },
+    });
+    await put(file, new Response(response.body?.pipeThrough(counter), response));
+  };
+  // The browser's own cache spares a download, unless its copy is the damaged one.
+  if (isAsset(url)) await fetchAndPut("force-cache").catch(() => fetchAndPut("reload"));
+  else await fetchAndPut("no-cache");
+}
+
+/** A copy is served with no further check, so each new worker looks over those that it inherits. */
+async function dropDamaged(): Promise<void> {
+  const cache = await openCache(ROOT);
+  for (const file of FILES) {
+    const copy = await cache.match(keyOf(file));
+    if (copy && !(await matches(file, await copy.arrayBuffer()))) await cache.delete(keyOf(file));
+  }
 }
 
 async function install(): Promise<void> {
   const [earlier, keys] = await Promise.all([earlierFiles(), keptKeys()]);
+  await dropDamaged();
   const had = earlier.filter((file) => keys.has(keyOf(file)));
   const names = new Set(had.map(withoutHash));
   const hadAll = had.length && earlier.every((f) => f.group === "model" || had.includes(f));

@@ -54,7 +54,7 @@ export class Panel implements PanelHandle, Client {
   private pictureIsFirst = true;
   private draw?: ReturnType<View>;
   private frameRequest = 0;
-  private giveVerdict?: (met: boolean[]) => void;
+  private giveVerdict?: (met: boolean[] | null) => void;
 
   constructor(readonly root: HTMLElement) {
     this.answered = new Promise((resolve) => {
@@ -175,11 +175,14 @@ export class Panel implements PanelHandle, Client {
     this.act("reset");
   }
 
-  /** Whether the run is over, on the course's data, and then whether each condition holds. */
-  check(conditions: string[]): Promise<boolean[]> {
+  /**
+   * Whether the run is over, on the course's data, and then whether each condition holds.
+   * Null if Python failed before it could tell.
+   */
+  check(conditions: string[]): Promise<boolean[] | null> {
     return new Promise((resolve) => {
       const isOwnData = this.files.inUse.length > 0 && !this.files.dataSet;
-      this.giveVerdict = ([finished, ...met]) => resolve([finished && !isOwnData, ...met]);
+      this.giveVerdict = (met) => resolve(met && [met[0] && !isOwnData, ...met.slice(1)]);
       this.order(["check", conditions]);
     });
   }
@@ -249,6 +252,7 @@ export class Panel implements PanelHandle, Client {
   }
 
   private moveTo(python: Python): void {
+    this.giveVerdict?.(null);
     this.python.leave(this.id);
     [this.python, this.id] = [python, python.join(this)];
     this.opened = this.queued = false;
@@ -307,7 +311,7 @@ export class Panel implements PanelHandle, Client {
   private showReport(report: Report, isLatest: boolean): void {
     if (report.download) save(report.download.name, new Blob([report.download.content]));
     if (report.handover) handOver(report.handover.panel, report.handover.files);
-    if (report.verdict) this.giveVerdict?.(report.verdict);
+    if (report.verdict || isLatest) this.giveVerdict?.(report.verdict);
     if (report.picture) {
       this.picture = { ...this.picture, ...report.picture };
       this.pictureIsFirst = false;

@@ -3,7 +3,14 @@
 /** Settings by name, as they are written in a link. */
 export type Texts = Record<string, string>;
 
-export type Downloads = Record<string, { url: string; bytes: number }>;
+export interface Download {
+  url: string;
+  bytes: number;
+  /** The start of its SHA-256. */
+  hash: string;
+}
+
+export type Downloads = Record<string, Download>;
 
 export type Command =
   | ["open", texts: Texts, firstFigure: Texts | null]
@@ -69,6 +76,7 @@ export type FromWorker =
   | { type: "began"; id: number }
   | { type: "output"; id: number; kind: "text" | "plot" | "note"; content: string }
   | { type: "finished"; id: number; outcome: Outcome }
+  | { type: "started" }
   | { type: "crashed" };
 
 export type State = "loading" | "ready" | "running" | "done" | "error";

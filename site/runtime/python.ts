@@ -4,8 +4,9 @@ import { downloads, siteUrl, workers } from "./config";
 import type { FromWorker, ToWorker } from "./protocol";
 
 const RESTARTS_A_MINUTE = 3;
+const START_MILLISECONDS = 90_000; // of silence from a worker that is starting Python
 
-export type News = Exclude<FromWorker, { type: "alive" | "crashed" }>;
+export type News = Exclude<FromWorker, { type: "alive" | "started" | "crashed" }>;
 
 export interface Client {
   receive(message: News): void;
@@ -20,6 +21,8 @@ export class Python {
   /** It has answered an order, so it has nothing more to download. */
   isRunning = false;
   private worker?: Worker;
+  private hasStarted = false;
+  private silence = 0;
   private crashTimes: number[] = [];
 
   constructor(private readonly script: string) {}
@@ -35,7 +38,10 @@ export class Python {
   }
 
   send(message: ToWorker): void {
-    if (message.type === "order" || message.type === "cell") this.prepare();
+    if (message.type === "order" || message.type === "cell") {
+      this.prepare();
+      if (!this.silence) this.expectNews();
+    }
     this.worker?.postMessage(message);
   }
 
@@ -60,6 +66,9 @@ export class Python {
     started.onmessage = ({ data: message }: MessageEvent<FromWorker>) => {
       if (this.worker !== started) return;
       this.isRunning ||= message.type === "report";
+      this.hasStarted ||= message.type === "started";
+      this.expectNews();
+      if (message.type === "started") return;
       if (message.type === "alive") navigator.locks.request(message.lock, crashed);
       else if (message.type === "crashed") crashed();
       else if (message.id !== undefined) this.clients.get(message.id)?.receive(message);
@@ -71,10 +80,19 @@ export class Python {
     return started;
   }
 
+  /** A start that hangs must not leave the reader waiting for ever. */
+  private expectNews(): void {
+    clearTimeout(this.silence);
+    if (!this.hasStarted)
+      this.silence = setTimeout(() => this.giveUp("Python did not start."), START_MILLISECONDS);
+  }
+
   private stop(): void {
+    clearTimeout(this.silence);
+    this.silence = 0;
     this.worker?.terminate();
     this.worker = undefined;
-    this.isRunning = false;
+    this.isRunning = this.hasStarted = false;
   }
 
   private giveUp(reason: string): void {

@@ -3,7 +3,7 @@
 import type { PyodideAPI } from "pyodide";
 import type { Downloads, FromWorker, Order, ToWorker, Upload } from "../runtime/protocol";
 import { bytesOf } from "../runtime/wire";
-import { download, type Progress } from "./download";
+import { download, type Progress, streamOf } from "./download";
 import { kept } from "./keep";
 import { writeFile } from "./packs";
 
@@ -38,15 +38,12 @@ export const canProvide = (name: string) => name in downloads || name === STORED
 export async function provide(pyodide: PyodideAPI, name: string, id: number): Promise<void> {
   if (name === STORED_REPLIES) return (await import("./llm")).equipDesk(pyodide);
   const progress: Progress = (loaded, total) => post({ type: "progress", id, loaded, total });
-  const body =
-    (await kept(downloads[name].url)) ?? (await download(downloads, [name], progress)[0]);
+  const body = (await kept(downloads[name].url)) ?? download(downloads, [name], progress)[0];
   writeFile(pyodide.FS, `graph_lab/${name}`, new Uint8Array(await bytesOf(body)));
 }
 
 async function fetchCourseFile(file: Upload): Promise<void> {
-  const response = await fetch(file.content as string);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  file.content = new Uint8Array(await response.arrayBuffer());
+  file.content = new Uint8Array(await bytesOf(streamOf(file.content as string)));
 }
 
 /** One panel on the page. */
@@ -212,6 +209,7 @@ export function serve(startPython: Starter, idleWarmUps = 0): Promise<PyodideAPI
         python = await startPython(downloads, (loaded, total) =>
           post({ type: "progress", loaded, total }),
         );
+        post({ type: "started" });
         resolve(python);
         wake();
       } catch (error) {

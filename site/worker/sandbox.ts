@@ -14,10 +14,16 @@ function fetchThroughGate(assets: string): void {
     if (typeof input !== "string" || !input.startsWith(assets)) return direct(input, options);
     const { port1, port2 } = new MessageChannel();
     postMessage({ type: "fetch", url: input }, { transfer: [port2] });
-    return new Promise((resolve, reject) => {
-      port1.onmessage = ({ data }) =>
-        typeof data === "string" ? reject(new Error(data)) : resolve(new Response(data));
+    const body = new ReadableStream({
+      start(stream) {
+        port1.onmessage = ({ data }) => {
+          if (typeof data === "string") stream.error(new Error(data));
+          else if (data) stream.enqueue(data);
+          else stream.close();
+        };
+      },
     });
+    return Promise.resolve(new Response(body));
   };
 }
 

@@ -98,7 +98,11 @@ class _Site:
                 content = cache.write(replies).encode()
             contents[path.relative_to(PACKAGE).as_posix()] = content
         return {
-            name: {"url": self.files.asset(name, content), "bytes": len(content)}
+            name: {
+                "url": self.files.asset(name, content),
+                "bytes": len(content),
+                "hash": offline.short_hash(content),
+            }
             for name, content in contents.items()
         }
 
@@ -108,6 +112,7 @@ class _Site:
         self.templates.globals |= {
             "course": self.course.config,
             "lessons": self.lessons,
+            "marked": [key for lesson in self.lessons for key in lesson.marked],
             "bundle": self.bundle,
             "icon": icon,
             "early": Markup(early),
@@ -165,7 +170,7 @@ class _Site:
             lesson=lesson,
             **details,
         )
-        self.files[path] = page.encode()
+        self.files[path] = offline.stamped(page)
 
     def _figure(self, opening: SetUp, level: int) -> Markup:
         view = self.bundle["views"][opening.panel][0]

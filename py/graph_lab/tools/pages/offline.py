@@ -2,7 +2,10 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Collection, Mapping
+
+_STAMP = re.compile(rb'<template id="page-(\w+)">')
 
 
 def app_manifest(title: str, icons: Mapping[int, str]) -> bytes:
@@ -21,6 +24,21 @@ def app_manifest(title: str, icons: Mapping[int, str]) -> bytes:
     return json.dumps(manifest, indent=1).encode()
 
 
+def short_hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def stamped(page: str) -> bytes:
+    """A page that ends with its own hash, by which it is known even if a host rewrites it."""
+    stamp = f'<template id="page-{short_hash(page.encode())}"></template>'
+    return f"{stamp}</body>".join(page.rsplit("</body>", 1)).encode()
+
+
+def _hash(path: str, content: bytes) -> str:
+    is_page = path.endswith(".html") and not path.startswith("assets/")
+    return _STAMP.findall(content)[-1].decode() if is_page else short_hash(content)
+
+
 def service_worker(
     script: bytes, files: Mapping[str, bytes], shell: Collection[str], word_model: str
 ) -> bytes:
@@ -28,7 +46,7 @@ def service_worker(
     listing = [
         {
             "path": path,
-            "hash": hashlib.sha256(content).hexdigest()[:16],
+            "hash": _hash(path, content),
             "bytes": len(content),
             "group": "model" if path == word_model else "shell" if path in shell else "course",
         }

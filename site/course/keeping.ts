@@ -1,0 +1,42 @@
+// Keeps progress from being lost. Safari clears a site's storage after seven days without a visit.
+
+import { find } from "../charts/dom";
+import { title } from "../runtime/config";
+import { save } from "../runtime/save";
+import type { Refresh } from "./course";
+import { detail, exported, hasAnswers, keepDetail } from "./progress";
+
+const WOULD_PROMPT = navigator.userAgent.includes("Gecko/"); // Firefox alone asks the reader
+
+let asking: Promise<unknown> | undefined;
+
+/** Whether the browser has promised to keep the storage. It is asked once there is an answer. */
+async function isPersistent(): Promise<boolean> {
+  try {
+    if (hasAnswers() && !WOULD_PROMPT) asking ??= navigator.storage.persist();
+    await asking;
+    return await navigator.storage.persisted();
+  } catch {
+    return false;
+  }
+}
+
+/** At the end of a chapter, the export is offered only while the storage is at risk. */
+export function warnIfAtRisk(card: HTMLElement): Refresh {
+  return async () => {
+    card.hidden = await isPersistent();
+  };
+}
+
+export function offerExport(button: HTMLElement): Refresh {
+  const name = find<HTMLInputElement>(button.parentElement as HTMLElement, "[name=name]");
+  name.oninput = () => keepDetail("name", name.value);
+  button.onclick = () => {
+    const words = ["progress", ...(name.value.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [])];
+    const progress = exported(title, JSON.parse(button.dataset.marked ?? ""));
+    save(`${words.join("-")}.json`, new Blob([JSON.stringify(progress, null, 1)]));
+  };
+  return () => {
+    name.value = detail("name");
+  };
+}
