@@ -53,13 +53,20 @@ const page = await build({
 const withPyodide = {
   ...shared,
   define: { LOCK_FILE: JSON.stringify(JSON.stringify({ info: lockFile.info, packages: {} })) },
-  plugins: [fewerGlyphs],
   external: ["node:*", "ws"], // Pyodide imports these only under Node
   logOverride: { "direct-eval": "silent" },
 };
 const others = await build({
   ...withPyodide,
-  entryPoints: ["site/worker/worker.ts", "site/worker/gate.ts", "site/styles/lab.css"],
+  entryPoints: ["site/worker/worker.ts", "site/worker/gate.ts"],
+});
+// A browser that is too old to run the lab must still get its styles, and the notice.
+const OLD_BROWSERS = ["chrome88", "firefox84", "safari14"];
+const styles = await build({
+  ...shared,
+  target: OLD_BROWSERS,
+  plugins: [fewerGlyphs],
+  entryPoints: ["site/styles/lab.css"],
 });
 // The sandbox has no origin to import from, so it is one file.
 const sandbox = await build({
@@ -70,12 +77,13 @@ const sandbox = await build({
 // The site builder puts these two into other files.
 await build({
   ...shared,
+  target: "es2017",
   format: "iife",
   splitting: false,
   entryNames: "[name]",
   entryPoints: { early: "site/runtime/early.ts", sw: "site/offline/service-worker.ts" },
 });
-const builds = [page, others, sandbox].map(({ metafile }) => metafile);
+const builds = [page, others, styles, sandbox].map(({ metafile }) => metafile);
 const outputs = Object.assign({}, ...builds.map((built) => built.outputs));
 const packageOf = (input) => input.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? [];
 

@@ -48,6 +48,6 @@ export function freshCanvas(canvas: HTMLCanvasElement, width: number, height: nu
 
 export function pointerIn(element: Element, event: MouseEvent): [number, number] {
   const box = element.getBoundingClientRect();
-  const zoom = element.currentCSSZoom ?? 1; // the presenter view enlarges a panel
-  return [(event.clientX - box.left) / zoom, (event.clientY - box.top) / zoom];
+  const scale = Number(getComputedStyle(element).getPropertyValue("--scale")) || 1; // in Present
+  return [(event.clientX - box.left) / scale, (event.clientY - box.top) / scale];
 }

@@ -39,11 +39,13 @@ function redrawPanels(): void {
   for (const panel of panels.values()) panel.drawNow();
 }
 
-offerThemes(redrawPanels);
-addEventListener("resize", redrawPanels);
-addEventListener("beforeprint", () => {
-  for (const { root } of panels.values())
-    root.style.setProperty("--screen-width", String(root.offsetWidth));
-});
-swapPagesInPlace(closePage, openPage);
-openPage();
+if (document.documentElement.dataset.scripts === "on") {
+  offerThemes(redrawPanels);
+  addEventListener("resize", redrawPanels);
+  addEventListener("beforeprint", () => {
+    for (const { root } of panels.values())
+      root.style.setProperty("--screen-width", String(root.offsetWidth));
+  });
+  swapPagesInPlace(closePage, openPage);
+  openPage();
+}

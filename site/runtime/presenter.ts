@@ -3,18 +3,18 @@
 import { find } from "../charts/dom";
 
 const WIDTH = 1100; // the figures are designed for this
-const SMALLEST_ZOOM = 0.75;
+const SMALLEST_SCALE = 0.75;
 
 export function presenter(root: HTMLElement, redraw: () => void): () => void {
   const button = find(root, "[data-action=present]");
   let listening: AbortController | undefined;
 
   function fit(): void {
-    root.style.zoom = "";
+    root.style.removeProperty("--scale");
     redraw();
     const height = find(root, ".foot").offsetTop + 24;
-    const zoom = Math.min(innerWidth / WIDTH, innerHeight / height);
-    if (innerWidth >= WIDTH * SMALLEST_ZOOM) root.style.zoom = `${Math.max(zoom, SMALLEST_ZOOM)}`;
+    const scale = Math.max(Math.min(innerWidth / WIDTH, innerHeight / height), SMALLEST_SCALE);
+    if (innerWidth >= WIDTH * SMALLEST_SCALE) root.style.setProperty("--scale", String(scale));
     redraw();
   }
 
@@ -22,7 +22,8 @@ export function presenter(root: HTMLElement, redraw: () => void): () => void {
     listening?.abort();
     listening = undefined;
     root.classList.remove("presenting");
-    [root.style.zoom, button.textContent] = ["", "Present"];
+    root.style.removeProperty("--scale");
+    button.textContent = "Present";
     if (document.fullscreenElement) document.exitFullscreen();
     redraw();
     button.focus();
