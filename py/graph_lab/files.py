@@ -12,6 +12,12 @@ ASSETS = PACKAGE / "assets"  # made by the build
 DATA = ASSETS / "data"
 WEIGHTS = PACKAGE / "weights"  # made by `python build.py train NAME`
 
+ON_SITE: set[str] = set()  # in the browser, the files that can be fetched
+
+
+def has_data(file: str) -> bool:
+    return f"assets/data/{file}" in ON_SITE or (DATA / file).exists()
+
 
 def locate(path: Path, if_missing: str) -> Path:
     if not path.exists():
@@ -28,9 +34,8 @@ def read_data(file: str, title: str, sources: str) -> dict[str, np.ndarray]:
     """A file that the build prepares from a download. `sources` names what it is made from."""
     return _read(
         DATA / file,
-        f"{title} is not in this copy of the lab, because the build could not download it. "
-        f"To add it, build again with a network connection, or put {sources} in a folder and "
-        "build with GRAPH_LAB_DATA set to that folder.",
+        f"{title} is not in this copy of the lab. To add it, build again online, or with "
+        f"GRAPH_LAB_DATA set to a folder that has {sources}.",
     )
 
 

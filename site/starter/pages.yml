@@ -16,19 +16,19 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
 {%- if source.startswith("git+") %}
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
-          node-version: "22"
+          node-version: "24"
 {%- endif %}
       # The lab is on no registry, so never install it by name: that name could be anyone's.
       - run: python -m pip install "{{ source }}"
-      - run: graph-lab build --out dist
-      - uses: actions/upload-pages-artifact@v4
+      - run: graph-lab build --strict --out dist
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
@@ -43,4 +43,4 @@ jobs:
       url: {{ "${{ steps.deployment.outputs.page_url }}" }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -209,6 +209,7 @@ export function serve(startPython: Starter, idleWarmUps = 0): Promise<PyodideAPI
         python = await startPython(downloads, (loaded, total) =>
           post({ type: "progress", loaded, total }),
         );
+        python.pyimport("graph_lab.files").ON_SITE.update(Object.keys(downloads));
         post({ type: "started" });
         resolve(python);
         wake();

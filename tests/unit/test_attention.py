@@ -36,7 +36,7 @@ def test_the_walk_through_adds_up(head):
         assert np.allclose(frame["weights"] @ frame["projected"], frame["result"])
 
 
-@needs("cora.npz")
+@needs("cora-split.npz")
 def test_gat_on_cora():
     runs = [run("gcn", dataset="cora", model="gat", seed=seed) for seed in range(5)]
     assert mean(result["test_accuracy"] for result in runs) >= 0.82

@@ -95,7 +95,7 @@ def test_edges_help_only_with_homophily():
     assert mixed["test_accuracy"] < mixed["no_graph_accuracy"]
 
 
-@needs("cora.npz")
+@needs("cora-split.npz")
 def test_cora_is_the_published_data():
     task = cora()
     assert task.features.shape == (2708, 1433)
@@ -104,7 +104,7 @@ def test_cora_is_the_published_data():
     assert np.bincount(task.labels).tolist() == [351, 217, 418, 818, 426, 298, 180]
 
 
-@needs("cora.npz")
+@needs("cora-split.npz")
 @pytest.mark.parametrize(("model", "target"), [("gcn", 0.81), ("appnp", 0.825)])
 def test_cora_reaches_the_published_accuracy(model, target):
     runs = [run("gcn", dataset="cora", model=model, seed=seed) for seed in range(10)]

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import nn
-from ..data import karate
-from ..data.cora import cora
+from ..data import cora, karate
 from ..graphs import models
 from ..graphs.gat import GAT, GATv2
 from ..graphs.generate import communities
@@ -55,6 +54,12 @@ class Settings(training.PacedSettings):
         "Model",
         "How a layer uses the edges.",
         main=True,
+    )
+    split = p.Choice(
+        {"public": "Public", "random": "Random"},
+        "Split",
+        "Which papers train, validate and test: those of the literature, or a draw of as many.",
+        when={"dataset": ["cora"]},
     )
     homophily = p.Number(
         0.85,
@@ -105,14 +110,15 @@ class Settings(training.PacedSettings):
     )
     seed = p.seed("Chooses the first weights and the dropout.")
     data_seed = p.seed(
-        "Chooses the generated graph, or your own graph's split.",
+        "Chooses the generated graph, or a random split.",
         "Data seed",
-        when={"dataset": ["generated", "file"]},
+        when={"dataset": ["cora", "generated", "file"]},
     )
     label = own_data.column("Label", "The nodes' attribute to predict.")
     roles = own_data.roles()
     replaced_by_file = ("dataset",)
     recipes = (
+        Recipe({"dataset": ["cora"], "public_split": ["missing"]}, {"split": "random"}),
         Recipe({"model": ["appnp"]}, {"width": 64}),
         Recipe(ATTENTIVE, {"width": 8}),
         Recipe(
@@ -121,10 +127,14 @@ class Settings(training.PacedSettings):
         ),
     )
 
+    @property
+    def public_split(self) -> str:
+        return "here" if cora.has_public_split() else "missing"
+
 
 def _task(settings: Settings) -> NodeTask:
     if settings.dataset == "cora":
-        return cora()
+        return cora.cora(settings.split, settings.data_seed)
     if settings.dataset == "generated":
         return communities(settings.nodes, settings.homophily, Random(settings.data_seed))
     return karate.karate(tuple(set(settings.labelled)))
@@ -272,10 +282,12 @@ class NodeClassification(training.TrainingPanel):
     def summary(self) -> str:
         metrics, tested = self.metrics(), len(self.task.test)
         kept = f" Epoch {self.best.epoch:,} did best on validation, so its weights were kept."
+        split = f" of Cora's {self.settings.split} split" * ("split" not in self.settings.unused())
         return (
-            f"From {len(self.task.train):,} labels and after {self.epoch:,} epochs, the model "
-            f"classifies {training.of(metrics['test_accuracy'], tested)} test nodes correctly. "
-            f"In this graph, {self.task.homophily():.0%} of the edges join nodes of one class."
+            f"From {len(self.task.train):,} labels{split} and after {self.epoch:,} epochs, "
+            f"the model classifies {training.of(metrics['test_accuracy'], tested)} test nodes "
+            f"correctly. In this graph, {self.task.homophily():.0%} of the edges join nodes of "
+            "one class."
         ) + (kept if self.finished and self.best.loss < np.inf else "")
 
     @cached_property

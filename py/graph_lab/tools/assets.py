@@ -15,7 +15,7 @@ from pathlib import Path
 import pooch
 
 from ..files import ASSETS, DATA, PACKAGE
-from . import downloads
+from .converters import downloads
 
 ROOT = PACKAGE.resolve().parent.parent
 SITE, CACHE = ROOT / "site", ROOT / ".cache"

@@ -1,6 +1,7 @@
 """The `graph-lab` command."""
 
 import argparse
+import io
 import json
 import sys
 from collections.abc import Sequence
@@ -47,6 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument(
         "--zip", action="store_true", help="also pack it as DIR.zip, for a USB stick"
     )
+    build.add_argument("--strict", action="store_true", help="fail if a data set is missing")
     serve = commands.add_parser("serve", help="serve a course, or a built site, on this machine")
     serve.add_argument("--port", type=int, default=8000, help="the first port to try")
     for command in (record, build, serve):
@@ -110,7 +112,7 @@ def _build(arguments: argparse.Namespace) -> None:
 
     course = _course(arguments)
     out = arguments.out or course.folder / "dist"
-    files = site_files(course)
+    files = site_files(course, arguments.strict)
     if out.suffix != ".zip" or not arguments.zip:
         write_output(out, files)
         print(f"The site is in {out}")
@@ -165,6 +167,8 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows would give a file its own code page
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         arguments = _parser().parse_args(argv)
         _COMMANDS[arguments.command](arguments)

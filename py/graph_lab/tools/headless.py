@@ -44,7 +44,7 @@ def run(
         try:
             panel = finished_panel(name, texts, files)
         except MissingDataError as missing:
-            from .downloads import DOWNLOADS, obtain
+            from .converters.downloads import DOWNLOADS, obtain
 
             if (file := Path(missing.file).name) not in DOWNLOADS:
                 raise
@@ -94,8 +94,12 @@ def describe(name: str) -> str:
 
 
 def _condition(when: Mapping[str, Sequence[str]]) -> str:
-    sources = {"file": "your own data", "lab": "the built-in data"}
+    circumstances = {
+        ("source", "file"): "your own data",
+        ("source", "lab"): "the built-in data",
+        ("public_split", "missing"): "a build that could not download Cora's public split",
+    }
     return " and ".join(
-        sources[values[0]] if name == "source" else f"`{name}` = {', '.join(values)}"
+        circumstances.get((name, values[0]), f"`{name}` = {', '.join(values)}")
         for name, values in when.items()
     )

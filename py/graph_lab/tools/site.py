@@ -17,12 +17,12 @@ from ..files import ASSETS, DATA, PACKAGE, WEIGHTS
 from ..llm import cache
 from ..llm.desk import SHIPPED
 from . import serve
+from .converters.downloads import DOWNLOADS, missing, prepare
 from .course.course import Course, SetUp
 from .course.lessons import Lesson, read_lessons
 from .course.marking import verify
 from .course.questions import Exercise
 from .course.schema import blaming
-from .downloads import prepare_missing
 from .output import write_output
 from .pages import finding, offline
 from .pages.figures import describe_figure
@@ -39,11 +39,14 @@ def build_site(out: Path, course: Course | None = None) -> None:
     write_output(out, site_files(course or Course()))
 
 
-def site_files(course: Course) -> Published:
+def site_files(course: Course, strict: bool = False) -> Published:
     if not WEB.is_dir():
         raise LabError("the assets are not compiled; run `python build.py` in the checkout")
     if not IS_CHECKOUT:  # a checkout's first stage has just tried
-        prepare_missing()
+        for file in missing():
+            prepare(file)
+    if strict and (titles := [DOWNLOADS[file].title for file in missing()]):
+        raise LabError(f"the site was not written, since it would lack {'; '.join(titles)}")
     return _Site(course).build()
 
 

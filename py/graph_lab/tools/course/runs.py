@@ -57,8 +57,18 @@ def finish(course: Course, set_up: SetUp) -> Panel:
         return finished_panel(set_up.panel, set_up.texts, course.uploads(set_up.data))
 
 
+class NotMeasuredError(Exception):
+    """The data or the replies of a run are missing. The message says how to add them."""
+
+
 def result_of(course: Course, set_up: SetUp) -> Result | None:
-    """None if its data or replies are missing. A run is made again only if its inputs change."""
+    with suppress(NotMeasuredError):
+        return measure(course, set_up)
+    return None
+
+
+def measure(course: Course, set_up: SetUp) -> Result:
+    """A run is made again only if its inputs change."""
     inputs = (_lab_digest(), set_up, course.uploads(set_up.data), course.replies)
     key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
     kept = pooch.os_cache("graph-learning-lab") / "runs" / f"{key}.json"
@@ -66,15 +76,16 @@ def result_of(course: Course, set_up: SetUp) -> Result | None:
         return Result(*json.loads(kept.read_bytes()))
     try:
         panel = finish(course, set_up)
-    except MissingDataError:
-        return None
+    except MissingDataError as error:
+        raise NotMeasuredError(error) from error
     except LabError as error:
         if not isinstance(error.__cause__, NotRecordedError):
             raise
         print(
             f"{set_up.panel} needs replies that are not recorded: {set_up.texts}", file=sys.stderr
         )
-        return None
+        advice = "Its model's replies are not recorded. To add them, run `graph-lab record`."
+        raise NotMeasuredError(advice) from error
     figure = base64.b64encode(gzip.compress(encode(picture(panel)), mtime=0)).decode()
     text = json.dumps([panel.metrics(), panel.summary(), figure])
     with suppress(OSError):

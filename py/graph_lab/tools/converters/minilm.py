@@ -7,14 +7,19 @@ from typing import Any
 import numpy as np
 from safetensors.numpy import load_file
 
-from ..attention.encoder import MOST_TOKENS
-from ..attention.quantise import quantise
+from ...attention.encoder import MOST_TOKENS
+from ...attention.quantise import quantise
+from .sources import Folder
 
-URL = "https://huggingface.co/sentence-transformers/all-MiniLM-L6-v2/resolve/main/"
-HASHES = {
+_URL = (
+    "https://huggingface.co/sentence-transformers/all-MiniLM-L6-v2/resolve/"
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41/"
+)
+_HASHES = {
     "vocab.txt": "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
     "model.safetensors": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
 }
+SOURCE = Folder(_URL, _HASHES)
 
 
 def convert(sources: Mapping[str, Path], target: Path) -> None:

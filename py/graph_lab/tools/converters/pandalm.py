@@ -6,8 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-URL = "https://raw.githubusercontent.com/WeOpenML/PandaLM/3871806e72b4832f815ecafd24d3503c73403f48/data/"
-HASHES = {"testset-v1.json": "cc154f9067c7382d7ea86f8f246511a5e1ac87e1fddd845c5938d789505b07a4"}
+from .sources import Folder
+
+_URL = "https://raw.githubusercontent.com/WeOpenML/PandaLM/3871806e72b4832f815ecafd24d3503c73403f48/data/"
+_HASHES = {"testset-v1.json": "cc154f9067c7382d7ea86f8f246511a5e1ac87e1fddd845c5938d789505b07a4"}
+SOURCE = Folder(_URL, _HASHES)
 
 
 def convert(sources: Mapping[str, Path], target: Path) -> None:

@@ -1,4 +1,4 @@
-"""Converts Cora from the Python 2 pickles of the Planetoid repository (MIT licence)."""
+"""Reads Cora from the Python 2 pickles of the Planetoid repository (MIT licence)."""
 
 import pickle
 from collections import defaultdict
@@ -8,15 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ..graphs.graph import Graph
-from ..graphs.layout import force_layout
-from ..nn import Array
+from ...nn import Array
+from .sources import Folder
 
-URL = (
+_URL = (
     "https://raw.githubusercontent.com/kimiyoung/planetoid/"
     "af6abf468a772cc055bec88c52e4d6f51b7c37e3/data/"
 )
-HASHES = {
+_HASHES = {
     "ind.cora.allx": "9419ba2f26f5c35243db64aba110e0f35a04851609e0dc5433450676ca6b8543",
     "ind.cora.ally": "2b998f5cc7fedc86e7f97ca2498f47a1ffc1462c29e2d578b23bf3f62b6e7d71",
     "ind.cora.graph": "58f13302f39dde8852dad6fe6d15b89b077b6d7f837626bce671ef80344b383d",
@@ -26,7 +25,7 @@ HASHES = {
     "ind.cora.x": "23cfa55d91c6f624233f5eb7b6e3f141f1bd2b2ae39608a63cf5d084bb27baab",
     "ind.cora.y": "94465c14eb53e04ca262198dcbb2521ee8af60fb3f3d546cd6ca24a511b0e7d1",
 }
-_VALIDATION_PAPERS = 500
+SOURCE = Folder(_URL, _HASHES)
 
 
 class _Compressed:
@@ -58,31 +57,20 @@ def unpickle(path: Path) -> Any:
         return _ArraysOnly(file, encoding="latin1").load()
 
 
-def convert(sources: Mapping[str, Path], target: Path) -> None:
+def read(sources: Mapping[str, Path]) -> tuple[list[tuple[int, ...]], Array, Array]:
+    """Each paper's words and label, and the citations."""
     part = {
         name: unpickle(sources[f"ind.cora.{name}"])
-        for name in ("allx", "ally", "tx", "ty", "y", "graph")
+        for name in ("allx", "ally", "tx", "ty", "graph")
     }
     # The test papers are stored apart, in the order of their index file.
     test = np.loadtxt(sources["ind.cora.test.index"], dtype=int)
-    paper_of_row = np.concatenate([np.arange(len(part["ally"])), test])
-    labels = np.empty(len(paper_of_row), int)
-    labels[paper_of_row] = np.concatenate([part["ally"], part["ty"]]).argmax(1)
-    word_counts = np.concatenate([np.diff(part["allx"].indptr), np.diff(part["tx"].indptr)])
-    citations = [
-        (paper, cited) for paper, all_cited in part["graph"].items() for cited in all_cited
+    row_of_paper = np.argsort(np.concatenate([np.arange(len(part["ally"])), test]))
+    labels = np.concatenate([part["ally"], part["ty"]]).argmax(1)
+    words = [
+        tuple(sorted(row.tolist()))
+        for matrix in (part["allx"], part["tx"])
+        for row in np.split(matrix.indices, matrix.indptr[1:-1])
     ]
-    graph = Graph(len(labels), np.array(citations))
-    labelled = len(part["y"])
-    arrays = {
-        "papers": np.repeat(paper_of_row, word_counts),
-        "words": np.concatenate([part["allx"].indices, part["tx"].indices]),
-        "labels": labels,
-        "edges": graph.edges,
-        "train": np.arange(labelled),
-        "validation": labelled + np.arange(_VALIDATION_PAPERS),
-        "test": np.sort(test),
-        "positions": force_layout(graph, rounds=600, repellers=400) * 2**15,
-    }
-    compact: dict[str, Any] = {name: array.astype(np.uint16) for name, array in arrays.items()}
-    np.savez_compressed(target, **compact)
+    citations = [(paper, cited) for paper, others in part["graph"].items() for cited in others]
+    return [words[row] for row in row_of_paper], labels[row_of_paper], np.array(citations)
