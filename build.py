@@ -2,6 +2,7 @@
 """Sets up what a checkout needs, then hands over to the package.
 
 python build.py                 write the site to dist/
+python build.py build --strict  the same, but fail if a data set is missing
 python build.py serve [--port]  build it, and serve it on this machine
 python build.py test [ARGS]     run the tests; ARGS go to pytest
 python build.py assets          only compile the assets, as building a wheel does
@@ -21,14 +22,27 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PACKAGE_MANAGERS = {
+    "apt-get": "apt-get update && apt-get install -y chromium",
+    "dnf": "dnf install -y chromium",
+    "pacman": "pacman -S --noconfirm chromium",
+}
+INSTALL = next((line for name, line in PACKAGE_MANAGERS.items() if shutil.which(name)), None)
+NEEDS_CHROMIUM = "Chromium is needed. To install it: " + (
+    f"sudo sh -c '{INSTALL}'" if INSTALL else f"{BIN / 'playwright'} install chromium"
+)
 
 
-def run(*command: str | Path) -> None:
+def attempt(*command: str | Path) -> int:
     search = os.pathsep.join([str(BIN), str(ROOT / "node_modules" / ".bin"), os.environ["PATH"]])
     program = shutil.which(command[0], path=search)
     if program is None:
         sys.exit(f"{command[0]} was not found. The lab needs Python 3.11+ and Node 20+.")
-    if status := subprocess.call([program, *command[1:]], cwd=ROOT):
+    return subprocess.call([program, *command[1:]], cwd=ROOT)
+
+
+def run(*command: str | Path) -> None:
+    if status := attempt(*command):
         sys.exit(status)
 
 
@@ -54,9 +68,16 @@ def compile_assets(extras: str = "") -> None:
     run("python", "-m", "graph_lab.tools.assets")
 
 
-def ensure_chromium() -> None:
-    if not any(map(shutil.which, ("chromium", "chromium-browser"))):
-        run("playwright", "install", "chromium")
+def ensure_chromium() -> bool:
+    """Playwright's own, or else the system's package if installing it needs no password."""
+    if any(map(shutil.which, ("chromium", "chromium-browser"))):
+        return True
+    if attempt("playwright", "install", "chromium") == 0:
+        return True
+    if not INSTALL:
+        return False
+    as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    return all(map(shutil.which, as_root[:1])) and attempt(*as_root, "sh", "-c", INSTALL) == 0
 
 
 def main(command: str = "build", *arguments: str) -> None:
@@ -71,8 +92,14 @@ def main(command: str = "build", *arguments: str) -> None:
         run("graph-lab", "serve", "dist", *arguments)
     elif command == "test":
         compile_assets("[test]")
-        ensure_chromium()
-        run("pytest", *arguments)
+        has_browser = ensure_chromium()
+        # Each file's tests share its browser and its builds, so a file goes to one core.
+        in_parallel = ["-n", "logical", "--dist", "loadfile", "--no-loadscope-reorder"]
+        without = [] if has_browser else ["--ignore", "tests/browser"]
+        status = attempt("pytest", *in_parallel, *without, *arguments)
+        if not has_browser:
+            print(f"The browser tests were not run. {NEEDS_CHROMIUM}")
+        sys.exit(status)
     elif command == "lint":
         set_up("[test]")
         for check in (
@@ -86,7 +113,8 @@ def main(command: str = "build", *arguments: str) -> None:
             run(*check.split())
     elif command == "bench":
         compile_assets("[test,bench]")
-        ensure_chromium()
+        if not ensure_chromium():
+            sys.exit(NEEDS_CHROMIUM)
         run("python", "-m", "tests.bench", *arguments)
     elif command == "train":
         set_up("[train]")

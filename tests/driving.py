@@ -12,7 +12,7 @@ from graph_lab import panels
 from graph_lab.tools.serve import Handler, listen
 from support import ROOT
 
-METRICS = "cells => cells.map(cell => ({...cell.dataset}))"
+METRICS = "cells => cells.map(({dataset: {metric, value, format}}) => ({metric, value, format}))"
 
 
 @contextmanager

@@ -17,6 +17,15 @@ export function gunzip(stream: ReadableStream<BufferSource>): ReadableStream<Uin
   return stream.pipeThrough(new DecompressionStream("gzip"));
 }
 
-export function bytesOf(stream: ReadableStream): Promise<ArrayBuffer> {
-  return new Response(stream).arrayBuffer();
+/** Not by way of `Response`, which would hide why the stream failed. */
+export async function bytesOf(stream: ReadableStream): Promise<ArrayBuffer> {
+  const chunks: Uint8Array[] = [];
+  await stream.pipeTo(new WritableStream({ write: (chunk) => void chunks.push(chunk) }));
+  const bytes = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
+  let filled = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, filled);
+    filled += chunk.length;
+  }
+  return bytes.buffer;
 }

@@ -184,3 +184,28 @@ def test_with_storage_blocked_the_lab_works_and_says_so(reader):
     assert Panel(page, "reward").wait().metrics()
     page.click("#unsaved a")
     assert json.loads(export(page).read_bytes())["answers"]["rewards/constant"]["done"]
+
+
+@pytest.mark.parametrize("is_granted", [True, False])
+def test_the_first_answer_asks_for_lasting_storage_or_else_the_export_is_offered(
+    reader, is_granted
+):
+    page = reader.new_page()
+    page.add_init_script(
+        f"""window.asked = 0;
+        navigator.storage.persist = async () => ++asked && {json.dumps(is_granted)};
+        navigator.storage.persisted = async () => asked > 0 && {json.dumps(is_granted)};"""
+    )
+    without_python(page).goto(reader.site + "graphs.html")
+    assert page.evaluate("asked") == 0
+    for quiz in page.locator(".quiz").all()[:2]:
+        quiz.locator("[data-right] input").check()
+        quiz.get_by_role("button").click()
+    expect(page.locator("#at-risk")).to_be_visible(visible=not is_granted)
+    assert page.evaluate("asked") == 1
+    if not is_granted:
+        with page.expect_download() as download:
+            page.click("#at-risk button")
+        exported = json.loads(download.value.path().read_bytes())
+        assert len(exported["answers"]) == 2
+        assert "rewards/loss" in exported["items"]

@@ -200,3 +200,30 @@ def test_a_full_quota_gets_a_clear_message(reader, host, megabytes):
     page.click(SAVE)
     expect(page.locator("#offline .status")).to_contain_text("no more room", timeout=LONG)
     assert Panel(page, "gcn").wait().metrics()
+
+
+def test_a_host_that_rewrites_pages_can_be_saved_with_its_notebooks(reader, host, builds, tmp_path):
+    host.folder = shutil.copytree(builds[0], tmp_path / "rewritten")
+    for file in host.folder.rglob("*.html"):
+        file.write_bytes(file.read_bytes().replace(b"</body>", b"<!-- by the host --></body>"))
+    page = saved_home(reader)
+    go_offline(host)
+    page.goto(reader.site + "graphs")
+    with page.expect_download() as download:
+        page.click("a[download]")
+    assert download.value.suggested_filename == "graphs.ipynb"
+    assert download.value.path().read_bytes() == (builds[0] / "notebooks/graphs.ipynb").read_bytes()
+
+
+@needs("cora.npz")
+def test_a_damaged_download_of_the_right_length_is_not_kept(reader, host, builds, tmp_path):
+    host.folder = shutil.copytree(builds[0], tmp_path / "damaged")
+    (file,) = host.folder.glob("assets/cora-??????????.npz")
+    file.write_bytes(bytes(file.stat().st_size))
+    page = reader.visit(embed("gcn", dataset="cora", epochs=5), service_workers="allow")
+    Panel(page, "gcn").wait("error")
+    wait_until_kept(page, "interpreter")
+    assert not is_kept(page, file.name)
+    host.folder = builds[0]
+    page.reload()
+    assert Panel(page, "gcn").wait().run().metrics()["epoch"] == 5

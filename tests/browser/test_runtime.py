@@ -1,11 +1,13 @@
 """Loading, links, navigation and recovery, which all panels share."""
 
+import gzip
 import json
 import re
+import shutil
 
 from playwright.sync_api import expect
 
-from driving import Panel, embed
+from driving import Cell, Panel, embed, serving, without_python
 
 
 def test_a_click_made_while_loading_is_queued(reader):
@@ -79,3 +81,72 @@ def test_the_theme_is_remembered(reader):
     page.click("[data-action=theme]")
     page.reload()
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 22, 26)")
+
+
+def test_an_image_that_does_not_fit_gives_way_to_the_ordinary_start(reader, site_folder):
+    (file,) = site_folder.glob("assets/image-*.bin")
+    image = re.sub(rb'"natives":\[\d', b'"natives":[9', gzip.decompress(file.read_bytes()))
+    packed = gzip.compress(image, 9)
+    html = (site_folder / "embed/gcn/index.html").read_text(encoding="utf-8")
+    html = html.replace(f'"bytes": {file.stat().st_size}', f'"bytes": {len(packed)}')
+    page, reader.brings_files = reader.new_page(), True
+    page.context.route("**/image-*.bin", lambda route: route.fulfill(body=packed))
+    page.route("**/gcn/?*", lambda route: route.fulfill(body=html, content_type="text/html"))
+    page.goto(reader.site + embed("gcn", epochs=5))
+    assert Panel(page, "gcn").wait().run().metrics()["epoch"] == 5
+    assert any("/core-" in url for url in reader.requests)
+
+
+def test_a_download_that_stalls_is_given_up(reader, site_folder, tmp_path):
+    (script,) = shutil.copytree(site_folder, tmp_path / "site").glob("assets/worker-*.js")
+    hurried = "const wait = setTimeout; self.setTimeout = (f, t) => wait(f, t > 1e4 ? 3000 : t);"
+    script.write_bytes(hurried.encode() + script.read_bytes())
+    with serving(tmp_path / "site") as reader.site:
+        page, held = reader.new_page(), []
+        page.context.route("**/numpy-*.bin", lambda route: held.append(route))
+        page.goto(reader.site + embed("gcn"))
+        expect(page.locator("[data-state=error] .messages")).to_contain_text(
+            "the server stopped answering", timeout=20_000
+        )
+
+
+def test_a_worker_that_never_answers_is_given_up(reader):
+    page = without_python(reader.new_page())
+    page.add_init_script("Worker.prototype.terminate = () => {}")
+    page.clock.install()
+    page.goto(reader.site + "text-and-relations.html")
+    page.click("[data-kind=goal] [data-do=check]")
+    page.click("main > [data-cell] [data-do=run]")
+    page.clock.fast_forward(100_000)
+    expect(page.locator("[data-kind=goal] .verdict")).to_contain_text("stopped before")
+    expect(page.locator("main > [data-cell] .status")).to_contain_text("Python did not start")
+    expect(Panel(page, "retrieval")(".messages")).to_contain_text("Python did not start")
+
+
+def test_a_sandbox_that_cannot_be_imported_says_so(reader):
+    page = reader.new_page()
+    page.context.route("**/sandbox-*.js", lambda route: route.fulfill(body="not a script"))
+    page.goto(reader.site + "attention.html")
+    cell = Cell(page, "attention/masks")
+    cell.run()
+    expect(cell(".status")).to_contain_text("Python could not be loaded (SyntaxError")
+
+
+def test_an_old_browser_gets_a_notice_and_the_text(reader):
+    page = reader.new_page()
+    page.add_init_script("CSS.supports = () => false")
+    page.goto(reader.site + "graphs.html")
+    expect(page.locator(".too-old")).to_contain_text("Safari 17.5")
+    expect(page.get_by_text("A karate club splits in two")).to_be_visible()
+    assert not page.workers
+
+
+def test_no_field_makes_a_phone_zoom(reader):
+    page = reader.visit(
+        "collaboration.html", viewport={"width": 390, "height": 800}, has_touch=True
+    )
+    Cell(page, page.locator("[data-cell]").first.get_attribute("data-cell")).editor.wait_for()
+    sizes = page.locator("input, select, textarea, .cm-content").evaluate_all(
+        "fields => fields.map(field => parseFloat(getComputedStyle(field).fontSize))"
+    )
+    assert min(sizes) >= 16
