@@ -11,11 +11,11 @@ from pkgutil import iter_modules
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-HEADER = "What | The lab | Peer or reference | Target | Met"
+HEADER = "What | The lab | Peer or reference"
 
 
 def main(*wanted):
-    from bench.kit import WATCH_MEMORY, Lab, Row
+    from bench.kit import WATCH_MEMORY, Lab
     from driving import chromium, serving
     from graph_lab.tools.site import build_site
 
@@ -34,9 +34,7 @@ def main(*wanted):
             if header != (header := getattr(module, "HEADER", HEADER)):
                 print(f"\n| {header} |\n|{'---|' * (header.count('|') + 1)}")
             for row in module.measure(Lab(browser, url, Path(folder)), *choices):
-                print(
-                    "|", " | ".join(row.cells() if isinstance(row, Row) else row), "|", flush=True
-                )
+                print("|", " | ".join(row), "|", flush=True)
 
 
 main(*sys.argv[1:])

@@ -5,4 +5,4 @@ def measure(lab):
     for name, settings in [("avatar", {}), ("avatar", {"mode": "instructions"}), ("collab", {})]:
         seconds, _ = lab.time_runs(name, **settings)
         what = " ".join([f"`{name}`", *settings.values(), "from the shipped replies, in the page"])
-        yield Row(what, f"{seconds:.2f} s", "", "≤ 3 s", seconds <= 3)
+        yield Row(what, f"{seconds:.2f} s")

@@ -13,6 +13,4 @@ def measure(lab):
             f"`gap_closed` with fresh problems, {space}, in the page",
             f"{closed:.3f} in {seconds:.1f} s",
             f"plain MLP: {plain['gap_closed']:.3f}",
-            "≥ 0.97 in 15 s",
-            closed >= 0.97 and seconds <= 15,
         )

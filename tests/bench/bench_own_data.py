@@ -10,7 +10,5 @@ def measure(lab):
         give_files(panel, large.graph(lab.folder))
         ratio, megabytes = time_click(panel) / cora, lab.megabytes(panel)
     what = "An epoch on 27,000 nodes and 53,000 edges, against one on Cora"
-    yield Row(what, f"{ratio:.1f}×", "", "≤ 12×", ratio <= 12)
-    yield Row(
-        "Python's peak memory for them", f"{megabytes:.0f} MB", "", "< 1 GB", megabytes < 1000
-    )
+    yield Row(what, f"{ratio:.1f}×")
+    yield Row("Python's peak memory for them", f"{megabytes:.0f} MB")

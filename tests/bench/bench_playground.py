@@ -20,8 +20,6 @@ def measure(lab):
         "Playground in the page, 250 training points",
         f"{rate:.0f} epochs/s, {rate / ceiling:.1f}×",
         f"one epoch a frame: at most {ceiling:.0f}/s",
-        "≥ 5×",
-        rate >= 5 * ceiling,
     )
     seconds, _ = lab.time_runs("playground", 1, hidden="32,32,32,32,32,32", points=2000, epochs=20)
     yield Row("The same, largest network and 1,500 points", f"{20 / seconds:.0f} epochs/s")

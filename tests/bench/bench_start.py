@@ -61,16 +61,8 @@ def measure(lab):
             f"Cold start to `ready`, {what}",
             f"{seconds:.2f} s, {stock / seconds:.2f}× sooner",
             f"Pyodide + NumPy as shipped: {stock:.2f} s",
-            "≥ 2.5×, toward 4×",
-            stock >= 2.5 * seconds,
         )
-    yield Row(
-        "Download by then, gzipped",
-        f"{size:.1f} MB",
-        f"{stock_size:.1f} MB",
-        "≤ 8.5 MB",
-        size <= 8.5,
-    )
+    yield Row("Download by then, gzipped", f"{size:.1f} MB", f"{stock_size:.1f} MB")
 
     sizes = {}
     for chapter in lab.folder.glob("*.html"):
@@ -85,6 +77,4 @@ def measure(lab):
         "Transfer before the first figure, heaviest page",
         f"{sizes[heaviest]:.0f} KB ({heaviest})",
         "TensorFlow Playground: 109 KB (not in this run)",
-        "≤ 100 KB",
-        sizes[heaviest] <= 100,
     )

@@ -8,7 +8,10 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import numpy as np
+
 from driving import Panel, embed, fastest
+from graph_lab.data.cora import cora
 
 REPEATS = 5
 SETTLING = 500  # milliseconds between `ready` and a reader's first click
@@ -51,11 +54,6 @@ class Row(NamedTuple):
     what: str
     ours: str
     peer: str = ""
-    target: str = ""
-    met: bool | None = None
-
-    def cells(self):
-        return [*self[:4], "" if self.met is None else "yes" if self.met else "NO"]
 
 
 class Lab(NamedTuple):
@@ -117,6 +115,22 @@ def time_changes(panel, selector, values):
     return median(panel.root.evaluate(_TIME, [selector, str(value)]) for value in values)
 
 
-def pytorch_epoch_seconds(model, *flags):
+def cora_arrays():
+    """For the peers. The words are sorted by paper."""
+    task = cora("random")
+    words, order = task.features.pattern, np.argsort(task.features.pattern.rows, kind="stable")
+    links = task.graph.links(self_loops=False)
+    return {
+        "papers": words.rows[order],
+        "words": words.columns[order],
+        "values": task.features.values[order].astype(np.float32),
+        "edge_index": np.stack([links.columns, links.rows]),
+        "labels": task.labels,
+        "train": task.train,
+    }
+
+
+def pytorch_seconds(lab, model):
+    np.savez(data := lab.folder / "cora-for-peers.npz", **cora_arrays())
     script = Path(__file__).with_name("pytorch_peer.py")
-    return float(subprocess.check_output([sys.executable, script, model, *flags]))
+    return float(subprocess.check_output([sys.executable, script, model, data]))

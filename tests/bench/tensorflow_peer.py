@@ -1,44 +1,73 @@
-"""One Cora training epoch in TensorFlow.js, on its WebAssembly back end, in the same browser.
+"""200 Cora epochs of a GCN in TensorFlow.js, in the same browser, by its fastest route.
 
-It has no sparse product with a gradient, so the features and the adjacency are dense.
+A sparse product is a gather and a segment sum. The WebAssembly back end has only the sorted
+segment sum, with no gradient, so the gradient is given as the same product with the transpose.
 """
 
+import json
 import shutil
 import subprocess
 
-import numpy as np
-
-from graph_lab.data.cora import cora
-from graph_lab.graphs.passing import message_weights
+from bench.kit import cora_arrays
 from support import ROOT
 
 HOME, VERSION = ROOT / ".cache" / "tensorflow", "4.22.0"
 PAGE = '<script src="tf.min.js"></script><script src="tf-backend-wasm.min.js"></script>'
-EPOCH = """async ([labels, train, dropsInputs]) => {
-  if (!(await tf.setBackend("wasm"))) throw new Error("no WebAssembly back end");
-  const load = async (name, shape) =>
-    tf.tensor(new Float32Array(await (await fetch(name)).arrayBuffer()), shape);
-  const [x, a] = [await load("x.bin", [2708, 1433]), await load("a.bin", [2708, 2708])];
-  const lastHop = a.gather(train);
+EPOCHS = """async ([backend, route]) => {
+  if (!(await tf.setBackend(backend))) throw new Error(`no ${backend} back end`);
+  const cora = await (await fetch("cora.json")).json();
+  const ints = (list) => tf.tensor1d(list, "int32");
+
+  function oneWay(rows, columns, height) {
+    const order = [...rows.keys()].sort((a, b) => rows[a] - rows[b]);
+    const [to, from] = [rows, columns].map((list) => ints(order.map((at) => list[at])));
+    const [places, all] = [ints(order), ints([...order.keys()])];
+    return (values, dense) => {
+      const terms = dense.gather(from).mul(values.gather(places));
+      if (route === "scatter")
+        return tf.scatterND(to.expandDims(1), terms, [height, dense.shape[1]]);
+      const sums = tf.sparse.sparseSegmentSum(terms, all, to);
+      return sums.pad([[0, height - sums.shape[0]], [0, 0]]);
+    };
+  }
+  function sparse(rows, columns, height, width) {
+    const [forward, backward] = [oneWay(rows, columns, height), oneWay(columns, rows, width)];
+    return (values, dense) =>
+      tf.customGrad((x) => ({
+        value: forward(values, x), gradFunc: (g) => backward(values, g) }))(dense);
+  }
+
+  const size = cora.labels.length, nodes = [...Array(size).keys()];
+  const [source, target] = cora.edge_index.map((ends) => [...ends, ...nodes]);
+  const degree = nodes.map(() => 0);
+  for (const node of target) degree[node]++;
+  const norm = tf.tensor2d(source.map((j, e) => [(degree[j] * degree[target[e]]) ** -0.5]));
+  const words = sparse(cora.papers, cora.words, size, 1433);
+  const links = sparse(target, source, size, size);
+  const values = tf.tensor1d(cora.values).expandDims(1);
+  const picked = sparse([...cora.train.keys()], cora.train, cora.train.length, size);
+  const ones = tf.ones([cora.train.length, 1]);
   const weights = (...shape) => tf.variable(tf.initializers.glorotUniform({}).apply(shape));
   const [first, second] = [weights(1433, 16), weights(16, 7)];
-  const [targets, optimiser, times] = [tf.oneHot(labels, 7), tf.train.adam(0.01), []];
+  const targets = tf.oneHot(cora.train.map((node) => cora.labels[node]), 7);
+  const [optimiser, times, losses] = [tf.train.adam(0.01), [], []];
   const loss = () => {
-    const hidden = a.matMul((dropsInputs ? tf.dropout(x, 0.5) : x).matMul(first)).relu();
-    const scores = lastHop.matMul(tf.dropout(hidden, 0.5).matMul(second));
+    const hidden = links(norm, words(tf.dropout(values, 0.5), first)).relu();
+    const scores = picked(ones, links(norm, tf.dropout(hidden, 0.5).matMul(second)));
     return tf.losses.softmaxCrossEntropy(targets, scores).add(first.square().sum().mul(2.5e-4));
   };
-  for (let epoch = 0; epoch < 21; epoch++) {
+  const began = performance.now();
+  while (times.length < 31 && (times.length < 3 || performance.now() - began < 5000)) {
     const start = performance.now();
-    optimiser.minimize(loss, true).dataSync();
+    losses.push(optimiser.minimize(loss, true).dataSync()[0]);
     times.push(performance.now() - start);
   }
-  return times.sort((p, q) => p - q)[10] / 1000;
+  if (!(losses.at(-1) < losses[0])) throw new Error("it did not learn");
+  return (200 * times.sort((p, q) => p - q)[times.length >> 1]) / 1000;
 }"""
 
 
-def epoch_seconds(lab):
-    """With input dropout, and without."""
+def seconds(lab):
     packages = [f"@tensorflow/{name}@{VERSION}" for name in ("tfjs", "tfjs-backend-wasm")]
     install = ["install", "--silent", "--ignore-scripts", "--prefix", HOME, *packages]
     subprocess.run([shutil.which("npm"), *install], check=True)
@@ -47,11 +76,8 @@ def epoch_seconds(lab):
         for file in HOME.glob(f"node_modules/@tensorflow/{pattern}"):
             shutil.copy(file, folder)
     (folder / "index.html").write_text(PAGE)
-    task = cora()
-    adjacency = message_weights(task.graph.links(self_loops=True), "symmetric")
-    for name, matrix in (("x", task.features), ("a", adjacency)):
-        matrix.to_dense().astype(np.float32).tofile(folder / f"{name}.bin")
+    (folder / "cora.json").write_text(json.dumps({k: x.tolist() for k, x in cora_arrays().items()}))
     with lab.page() as page:
         page.goto(f"{lab.url}tensorflow/")
-        given = [task.labels[task.train].tolist(), task.train.tolist()]
-        return [page.evaluate(EPOCH, [*given, drops]) for drops in (True, False)]
+        routes = [("wasm", "sorted"), ("wasm", "scatter"), ("cpu", "sorted")]
+        return min(page.evaluate(EPOCHS, route) for route in routes)

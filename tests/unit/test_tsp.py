@@ -149,7 +149,6 @@ def test_limits():
             tsp.solve(points, beam)
 
 
-@needs_public_data
 @pytest.mark.parametrize(("size", "target"), [(20, 0.0001), (50, 0.0005), (100, 0.007)])
 def test_gaps_on_uniform_maps(size, target):
     assert routes.uniform_gap(size, 40, polish=False)[0] <= target
@@ -157,7 +156,7 @@ def test_gaps_on_uniform_maps(size, target):
 
 @needs_public_data
 def test_gaps_on_tsplib():
-    assert 0 <= np.mean([routes.tsplib_gap(name) for name in routes.SMALL_EUCLIDEAN]) <= 0.007
+    assert 0 <= np.mean([routes.tsplib_gap(name) for name in routes.OPTIMA]) <= 0.007
 
 
 @needs_public_data
@@ -166,7 +165,8 @@ def test_published_tours_have_their_published_lengths(name):
     distances = read_tsplib(name, (TSPLIB / f"{name}.tsp").read_text()).distances
     listed = (TSPLIB / f"{name}.opt.tour").read_text().split("TOUR_SECTION")[1].split()
     tour = np.array(listed[: len(distances)], int) - 1
-    assert tour_length(tour, distances) == routes.optimum(name)
+    optima = dict(line.split(",") for line in (TSPLIB / "optima.csv").read_text().split())
+    assert tour_length(tour, distances) == int(optima[name])
 
 
 SQUARE = (
