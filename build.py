@@ -65,7 +65,7 @@ def set_up(extras: str = "") -> None:
 
 def compile_assets(extras: str = "") -> None:
     set_up(extras)
-    run("python", "-m", "graph_lab.tools.assets")
+    run("python", "-m", "graph_lab.tools.site.assets")
 
 
 def ensure_chromium() -> bool:
@@ -112,7 +112,7 @@ def main(command: str = "build", *arguments: str) -> None:
         ):
             run(*check.split())
     elif command == "bench":
-        compile_assets("[test,bench]")
+        compile_assets("[test,peers,bench]")
         if not ensure_chromium():
             sys.exit(NEEDS_CHROMIUM)
         run("python", "-m", "tests.bench", *arguments)

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from graph_lab import panels
-from graph_lab.tools.serve import Handler, listen
+from graph_lab.tools.site.serve import Handler, listen
 from support import ROOT
 
 METRICS = "cells => cells.map(({dataset: {metric, value, format}}) => ({metric, value, format}))"
@@ -52,7 +52,7 @@ def nearly(metrics):
 
 
 def fastest(name):
-    return {"speed": "max"} if "speed" in panels.load(name).declared.parameters() else {}
+    return {"speed": "max"} if "speed" in panels.load(name).declared.by_name() else {}
 
 
 class Panel:

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from graph_lab.files import DATA
-from graph_lab.tools.course.course import Course
 from graph_lab.tools.headless import finished_panel
-from graph_lab.tools.site import build_site
+from graph_lab.tools.site.build import build_site
+from graph_lab.tools.site.course.course import Course
 
 ROOT = Path(__file__).resolve().parent.parent
 PUBLIC = ROOT.parent / "shared" / "data"

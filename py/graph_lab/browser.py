@@ -2,8 +2,14 @@
 
 import importlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
+
+from . import nn
+from .arrays import Random
+from .autograd import SparseTensor, Tensor, drawing_from
+from .nn.mlp import MLP
+from .training import Trainer
 
 # The build keeps the modules that importing the lab imports, and these, which load in ordinary use.
 IMPORTED_LATE = ("difflib", "encodings.cp437", "encodings.ascii")
@@ -32,18 +38,20 @@ def fetch_on_demand(modules: str, fetch: Callable[[], None]) -> None:
 
 
 def import_core() -> None:
-    importlib.import_module("graph_lab.panels.kit.host")
-    importlib.import_module("graph_lab.nn")
+    importlib.import_module("graph_lab.panels")
+    importlib.import_module("graph_lab.kit.training")
     importlib.import_module("sitecustomize").finish_starting()
 
 
 def warm_up() -> None:
     """A few milliseconds of typical work. The browser optimises only code that it has seen run."""
-    from . import nn
+    random = Random(0)
+    points = random.randn(32, 2)
+    with drawing_from(random):
+        network = MLP([2, 16, 2], nn.functional.tanh, dropout=0.5)
+    links = SparseTensor.from_dense(points @ points.T)
 
-    random = nn.Random(0)
-    network, points = nn.MLP([2, 16, 2], random, nn.tanh), random.randn(32, 2)
-    links, optimiser = nn.Sparse.from_dense(points @ points.T), nn.Adam(network.parameters(), 0.01)
-    for _ in range(15):
-        scores = links @ network(nn.Tensor(points), 0.5, random)
-        optimiser.minimise(nn.cross_entropy(scores, points.argmax(1)))
+    def losses() -> Iterator[Tensor]:
+        yield nn.functional.cross_entropy(links @ network(points), points.argmax(1))
+
+    Trainer(network, losses, random=random).fit(15)

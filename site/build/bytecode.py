@@ -48,5 +48,6 @@ def compile_library(packages: str, out: str) -> None:
 
 
 def compile_lab(package: str, out: str) -> list[str]:
-    compile_package(Path(package), Path(out), {"tools", "assets", "__pycache__"}, optimize=2)
+    """With its docstrings, for `help` in a cell."""
+    compile_package(Path(package), Path(out), {"tools", "assets", "__pycache__"}, optimize=1)
     return sorted(str(path.relative_to(out)) for path in Path(out).rglob("*.pyc"))

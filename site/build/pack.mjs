@@ -1,7 +1,7 @@
 // Packs Python for the browser. The panels start from `interpreter`, `numpy` (its compiled modules),
 // `image` and `lab` (what else they import), and fetch `rest` and `networkx` only if they need them.
 // The reader's code starts from `core`, the image's modules as files, in place of `image`.
-// Usage: node pack.mjs LIBRARY PACKAGE OUT
+// Usage: node pack.mjs LIBRARY WHEELS PACKAGE OUT
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -10,7 +10,7 @@ import { gzip } from "node:zlib";
 import { makeImage } from "./image.mjs";
 import { startPython } from "./python.mjs";
 
-const [library, lab, out] = process.argv.slice(2);
+const [library, wheels, lab, out] = process.argv.slice(2);
 const compress = promisify(gzip);
 
 /** The layout of `wire.py`, so that the worker needs only one decoder. */
@@ -29,7 +29,6 @@ function pack(files, details = {}) {
 }
 
 async function write(name, bytes) {
-  mkdirSync(out, { recursive: true });
   // Compressed here, so that the download is small on a host that compresses nothing.
   writeFileSync(`${out}/${name}.bin`, await compress(bytes, { level: 9 }));
 }
@@ -37,14 +36,25 @@ async function write(name, bytes) {
 const wasm = readFileSync(fileURLToPath(import.meta.resolve("pyodide/pyodide.asm.wasm")));
 const interpreter = write("interpreter", wasm);
 
-const compiler = await startPython({ "/source/graph_lab": lab, "/build": import.meta.dirname });
+const compiler = await startPython({
+  "/source/graph_lab": lab,
+  "/build": import.meta.dirname,
+  "/wheels": wheels,
+});
 const allLabFiles = compiler
   .runPython(
     `import runpy; runpy.run_path("/build/bytecode.py")["compile_lab"]("/source/graph_lab", "/lab")`,
   )
   .toJs()
   .map((name) => [name, compiler.FS.readFile(`/lab/${name}`)]);
-const isRare = ([name]) => /^graph_lab\/(readers|live)\//.test(name);
+compiler.runPython(`
+import sys
+sys.dont_write_bytecode = True
+sys.path += ["/lab", "/wheels"]
+runpy.run_path("/build/numpy_help.py")["write"]("/numpy-help.bin")`);
+mkdirSync(out, { recursive: true });
+writeFileSync(`${out}/numpy-help.bin`, compiler.FS.readFile("/numpy-help.bin"));
+const isRare = ([name]) => /^graph_lab\/(io|live)\//.test(name);
 const labFiles = allLabFiles.filter((file) => !isRare(file));
 
 // A second interpreter does only what the worker does, to find which modules that takes.

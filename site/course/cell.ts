@@ -4,8 +4,8 @@ import { find, html, write } from "../charts/dom";
 import type { Outcome } from "../runtime/protocol";
 import { type Client, type News, sandbox } from "../runtime/python";
 import { downloading } from "../runtime/readout";
-import type { Panels } from "./course";
 import type { Editor } from "./editor";
+import type { Panels } from "./page";
 import { codeOf, keepCode } from "./progress";
 import { goToPanel } from "./suggestions";
 

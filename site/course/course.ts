@@ -1,18 +1,14 @@
 // Brings to life whatever the page has of a course: questions, cells, suggestions, home and search.
 
-import type { Panel } from "../runtime/panel";
 import { saveThroughCache } from "../runtime/save";
 import { Cell } from "./cell";
 import { openExercise } from "./exercises";
 import { openHome } from "./home";
 import { offerExport, warnIfAtRisk } from "./keeping";
+import type { Panels, Refresh } from "./page";
 import { CHANGED, keepDetail, warnIfBlocked } from "./progress";
 import { openQuestion } from "./questions";
 import { suggest } from "./suggestions";
-
-export type Panels = Map<string, Panel>;
-/** Shows the stored progress. It is called again whenever that changes. */
-export type Refresh = () => void;
 
 const each = <E extends HTMLElement>(selector: string) => [
   ...document.querySelectorAll<E>(selector),

@@ -1,8 +1,8 @@
 // Marks the three kinds of exercise: a number, a goal in a panel, and a function with tests.
 
 import { find } from "../charts/dom";
-import type { Panels, Refresh } from "./course";
 import { readings } from "./number";
+import type { Panels, Refresh } from "./page";
 import { answerTo, record } from "./progress";
 import { panelOf } from "./suggestions";
 

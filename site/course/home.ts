@@ -2,7 +2,7 @@
 
 import { find, write } from "../charts/dom";
 import { offerSaving } from "../offline/saving";
-import type { Panels, Refresh } from "./course";
+import type { Panels, Refresh } from "./page";
 import { answerTo, detail, mergeIn } from "./progress";
 import { parse } from "./progress-file";
 

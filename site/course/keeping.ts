@@ -3,7 +3,7 @@
 import { find } from "../charts/dom";
 import { title } from "../runtime/config";
 import { save } from "../runtime/save";
-import type { Refresh } from "./course";
+import type { Refresh } from "./page";
 import { detail, exported, hasAnswers, keepDetail } from "./progress";
 
 const WOULD_PROMPT = navigator.userAgent.includes("Gecko/"); // Firefox alone asks the reader

@@ -1,7 +1,7 @@
 // Quizzes, which explain every option, and predictions, which are not marked.
 
 import { find, write } from "../charts/dom";
-import type { Refresh } from "./course";
+import type { Refresh } from "./page";
 import { answerTo, record } from "./progress";
 
 export function openQuestion(form: HTMLFormElement): Refresh {

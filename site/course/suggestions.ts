@@ -3,7 +3,7 @@
 import { button, find } from "../charts/dom";
 import type { Panel } from "../runtime/panel";
 import type { Texts } from "../runtime/protocol";
-import type { Panels } from "./course";
+import type { Panels } from "./page";
 
 export function panelOf(source: HTMLElement, panels: Panels): [Panel, Texts] {
   const [name, settings]: [string, Texts] = JSON.parse(source.dataset.try ?? "");

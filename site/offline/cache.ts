@@ -1,6 +1,6 @@
 // What the service worker, the page and the panels' worker agree on.
 
-/** An entry of the list that `tools/pages/offline.py` writes. */
+/** An entry of the list that `tools/site/pages/offline.py` writes. */
 export interface SiteFile {
   path: string;
   hash: string;

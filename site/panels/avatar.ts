@@ -5,7 +5,7 @@ import { fixed, number, share } from "../charts/format";
 import { Sliders } from "../charts/sliders";
 import { Table } from "../charts/table";
 import type { Draw, PanelHandle } from "../runtime/view";
-import { Desk, type DeskState, quote, type Shown } from "./llm/desk";
+import { quote, Session, type SessionState, type Shown } from "./llm/session";
 
 interface Round {
   weights: number[];
@@ -16,7 +16,7 @@ interface Round {
 }
 
 interface Frame {
-  desk: DeskState;
+  session: SessionState;
   tools: { name: string; help: string }[];
   rounds: Round[];
   best: number;
@@ -36,7 +36,7 @@ export default function view(
   /** The round that the reader opened; otherwise the newest is shown. */
   let opened: number | undefined;
   let [roundCount, toolCount] = [0, 0];
-  const desk = new Desk(panel);
+  const session = new Session(panel);
   const [curve, weights, cases] = [new Curve(), new Bars(), new Table("The contrasted cases")];
   const chips = html("div", { class: "chips tokens", role: "group", "aria-label": "Rounds" });
   const [weightsCaption, casesCaption] = [html("span"), html("span")];
@@ -68,7 +68,7 @@ export default function view(
     html("details", {}, html("summary", {}, "The prompt"), prompt),
   );
   root.append(
-    desk.element,
+    session.element,
     part(
       12,
       "The rounds, with their validation Hit@1. The star marks the one that is kept.",
@@ -87,8 +87,8 @@ export default function view(
     [roundCount, toolCount] = [rounds.length, tools.length];
     const at = opened ?? rounds.length - 1;
     const isReader = settings.optimiser === "you";
-    desk.element.hidden = settings.optimiser !== "llm";
-    desk.draw(frame.desk);
+    session.element.hidden = settings.optimiser !== "llm";
+    session.draw(frame.session);
     const open = (index: number) => () => {
       opened = index;
       panel.redraw();

@@ -5,10 +5,10 @@ import { Modes } from "../charts/modes";
 import { Table } from "../charts/table";
 import type { Draw, PanelHandle } from "../runtime/view";
 import { type Conversations, mean, POLICIES, type Result, spread, Tree } from "./collab/tree";
-import { Desk, type DeskState, quote, type Shown } from "./llm/desk";
+import { quote, Session, type SessionState, type Shown } from "./llm/session";
 
 interface Frame {
-  desk: DeskState;
+  session: SessionState;
   tree: Conversations;
   results: Result[];
   /** Each policy's mean reward at the lowest and the highest cost. */
@@ -25,7 +25,7 @@ export default function view(
   root: HTMLElement,
   panel: PanelHandle,
 ): Draw<unknown, Frame, Settings> {
-  const desk = new Desk(panel);
+  const session = new Session(panel);
   const tree = new Tree(() => panel.redraw());
   const [table, lines] = [new Table("Rewards by request"), new Curve()];
   const flip = html("p", { class: "note" });
@@ -58,15 +58,15 @@ export default function view(
   );
   const overall = html(
     "details",
-    { class: "desk" },
+    { class: "session" },
     html("summary", {}, "Reveal every request, and where the preference flips"),
     everything,
   );
   overall.ontoggle = () => panel.redraw();
-  root.append(desk.element, part(12, "The person writes:", tree.element), overall, playing);
+  root.append(session.element, part(12, "The person writes:", tree.element), overall, playing);
 
   return ({ frame, settings, metrics }) => {
-    desk.draw(frame.desk);
+    session.draw(frame.session);
     tree.draw(
       frame.tree,
       frame.results.find(({ name }) => name === settings.request),
@@ -105,7 +105,7 @@ export default function view(
           : "The preference does not flip in this range.",
       );
     }
-    playing.hidden = !frame.desk.connected;
+    playing.hidden = !frame.session.connected;
     chat.replaceChildren(
       ...frame.chat.flatMap(([own, reply]) => [
         html("p", { class: "asked" }, own),

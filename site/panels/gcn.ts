@@ -62,7 +62,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
   const largeGraph = new Cloud("The graph. Once zoomed in, arrow keys move it.", select, true);
   const embedding = new Cloud("Each node's embedding, in two dimensions.", select);
   const curve = new Curve();
-  const chances = new Bars();
+  const probabilities = new Bars();
   const nodeInput = html("input", { type: "number", min: 0 });
   nodeInput.oninput = () =>
     nodeInput.value && nodeInput.validity.valid && select(nodeInput.valueAsNumber);
@@ -77,12 +77,12 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
       html("div", { class: "tools" }, mode.element, colouring.element),
     ),
     part(5, "The embedding, coloured by true class", embedding.element),
-    part(7, "Test accuracy, beside two baselines", curve.element),
+    part(7, "Test accuracy, beside the baselines", curve.element),
     part(
       5,
       html("label", { class: "inline" }, "The prediction for node", nodeInput),
       verdict,
-      chances.element,
+      probabilities.element,
       html("p", { class: "note" }, "Neighbours: ", chips, more),
     ),
   );
@@ -150,6 +150,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     });
 
     const { curves } = frame;
+    const builtIn = curves.built_in_accuracy;
     curve.draw({
       x: curves.epoch,
       series: [
@@ -160,7 +161,8 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
           colour: "reference",
           dashed: true,
         },
-        { label: scene.model, values: curves.test_accuracy, colour: "model" },
+        ...(builtIn ? [{ label: scene.model, values: builtIn, colour: "blue" }] : []),
+        { label: builtIn ? "yours" : scene.model, values: curves.test_accuracy, colour: "model" },
       ],
       xLabel: "epoch",
       xRange: [0, settings.epochs],
@@ -175,7 +177,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
       verdict,
       `${ROLES[scene.roles[selected]]}. True class: ${scene.class_names[scene.labels[selected]] ?? "unknown"}.`,
     );
-    chances.draw(
+    probabilities.draw(
       scene.class_names.map((label, index) => {
         const value = chance(selected, index);
         return { label, value, text: share(value, 0), colour: colours[index] };

@@ -31,7 +31,7 @@ interface Frame {
   degree: number;
   degrees: Int32Array;
   weights: Float32Array;
-  heard: number[];
+  messages: number[];
   result: number;
   field: Uint8Array;
 }

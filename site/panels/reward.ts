@@ -72,7 +72,7 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
     sweep: part(6, "The best policy at each β, against the reference", sweep.element),
     top: part(
       6,
-      "The best-rewarded replies. Bars are RLHF's chances, and ticks DPO's.",
+      "The best-rewarded replies. Bars are RLHF's probabilities, and ticks DPO's.",
       top.element,
     ),
     taste: part(6, "The labellers' hidden taste", taste.element),

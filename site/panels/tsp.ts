@@ -23,7 +23,7 @@ interface Frame {
   points: Float32Array;
   limits: number[];
   edges: Int32Array;
-  chances: Uint8Array | null;
+  probabilities: Uint8Array | null;
   stages: Record<Stage, number>;
   stage: Stage;
   place: number;
@@ -49,9 +49,9 @@ function captionOf({ stage, place, stages, ranked, reference, optimal }: Frame):
   }[stage];
 }
 
-function heatEdges({ edges, chances, stage }: Frame): EdgeMark[] {
+function heatEdges({ edges, probabilities, stage }: Frame): EdgeMark[] {
   const pairs = rows(edges, 2);
-  if (!chances) return pairs.map(([from, to]) => ({ from, to, width: 0.8 }));
+  if (!probabilities) return pairs.map(([from, to]) => ({ from, to, width: 0.8 }));
   const strength = stage === "search" || stage === "tour" ? 0.3 : 1;
   return pairs
     .map(([from, to], at) => ({
@@ -59,7 +59,7 @@ function heatEdges({ edges, chances, stage }: Frame): EdgeMark[] {
       to,
       colour: "ink",
       width: 2,
-      opacity: (strength * chances[at]) / 255,
+      opacity: (strength * probabilities[at]) / 255,
     }))
     .filter(({ opacity }) => opacity > 0.01);
 }

@@ -1,4 +1,4 @@
-// What the page and the worker say to each other. `panels/kit/host.py` is the other end.
+// What the page and the worker say to each other. `kit/host.py` is the other end.
 
 /** Settings by name, as they are written in a link. */
 export type Texts = Record<string, string>;

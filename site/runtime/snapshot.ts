@@ -6,7 +6,7 @@ import { paint } from "../charts/measure";
 const MARGIN = 16;
 const PAINT =
   "fill stroke stroke-width stroke-dasharray stroke-linecap stroke-linejoin opacity paint-order text-anchor font-family font-size font-weight";
-const CONTROLS = ".tools, .modes, .zoom, .layer, .desk, select, [type=range]";
+const CONTROLS = ".tools, .modes, .zoom, .layer, .session, select, [type=range]";
 
 /** Other programs know neither the page's style sheet nor its colour functions. */
 function plain(colour: string): string {

@@ -1,4 +1,4 @@
-// Reads what `panels/kit/wire.py` writes. Arrays are views on the buffer, never copies.
+// Reads what `kit/wire.py` writes. Arrays are views on the buffer, never copies.
 
 const ARRAYS = { float32: Float32Array, int32: Int32Array, uint8: Uint8Array };
 type Pointer = [kind: keyof typeof ARRAYS, offset: number, length: number];

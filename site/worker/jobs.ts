@@ -7,13 +7,13 @@ import { download, type Progress, streamOf } from "./download";
 import { kept } from "./keep";
 import { writeFile } from "./packs";
 
-const STORED_REPLIES = "stored replies"; // `llm/desk.py` asks for these as if they were a file
+const STORED_REPLIES = "stored replies"; // `llm/session.py` asks for these as if they were a file
 const SLICE_SECONDS = 0.01;
 const FRAME_MILLISECONDS = 18; // with the slice that follows, at least 30 frames a second
 // With so few cores, the page's drawing takes its time from a run that is meant to be quick.
 const HURRIED_FRAME_MILLISECONDS = navigator.hardwareConcurrency > 2 ? FRAME_MILLISECONDS : 100;
 
-/** `Host` in `panels/kit/host.py`. */
+/** `Host` in `kit/host.py`. */
 interface Host {
   wanted_file: string;
   is_hurried: boolean;
@@ -36,7 +36,7 @@ export const canProvide = (name: string) => name in downloads || name === STORED
 
 /** Give Python a file that it has asked for. */
 export async function provide(pyodide: PyodideAPI, name: string, id: number): Promise<void> {
-  if (name === STORED_REPLIES) return (await import("./llm")).equipDesk(pyodide);
+  if (name === STORED_REPLIES) return (await import("./llm")).equipSession(pyodide);
   const progress: Progress = (loaded, total) => post({ type: "progress", id, loaded, total });
   const body = (await kept(downloads[name].url)) ?? download(downloads, [name], progress)[0];
   writeFile(pyodide.FS, `graph_lab/${name}`, new Uint8Array(await bytesOf(body)));
@@ -91,7 +91,7 @@ class Job {
       const [order, next] = this.orders;
       // Of a slider's many moves, only the last matters.
       if (order.command[0] !== "configure" || next?.command[0] !== "configure") {
-        this.host ??= pyodide.pyimport("graph_lab.panels.kit.host").Host(order.panel) as Host;
+        this.host ??= pyodide.pyimport("graph_lab.panels").host(order.panel) as Host;
         const { files } = order;
         const remote = files?.find(({ content }) => typeof content === "string");
         if (remote) {

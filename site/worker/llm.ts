@@ -42,11 +42,11 @@ class Exchange {
   }
 }
 
-export async function equipDesk(pyodide: PyodideAPI): Promise<void> {
-  const desk = pyodide.pyimport("graph_lab.llm.desk").DESK;
-  desk.transport = (url: string, token: string, body: string) => new Exchange(url, token, body);
+export async function equipSession(pyodide: PyodideAPI): Promise<void> {
+  const session = pyodide.pyimport("graph_lab.llm.session").SESSION;
+  session.transport = (url: string, token: string, body: string) => new Exchange(url, token, body);
   const unsaved = () => {
-    desk.can_store = false;
+    session.can_store = false;
   };
   try {
     // One entry a reply, so that two tabs never overwrite each other. Keys sort by time.
@@ -54,12 +54,12 @@ export async function equipDesk(pyodide: PyodideAPI): Promise<void> {
       `graph-lab replies ${new URL("..", location.href).pathname}`,
       "replies",
     );
-    desk.stored = JSON.stringify(await values(store));
+    session.stored = JSON.stringify(await values(store));
     let count = 0;
-    desk.store = (file: string) =>
+    session.store = (file: string) =>
       void set([Date.now(), count++, Math.random()], file, store).catch(unsaved);
   } catch {
-    desk.stored = "[]";
+    session.stored = "[]";
     unsaved();
   }
 }

@@ -17,7 +17,7 @@ HEADER = "What | The lab | Peer or reference"
 def main(*wanted):
     from bench.kit import WATCH_MEMORY, Lab
     from driving import chromium, serving
-    from graph_lab.tools.site import build_site
+    from graph_lab.tools.site.build import build_site
 
     found = iter_modules([str(Path(__file__).parent)])
     names = [module.name[6:] for module in found if module.name.startswith("bench_")]

@@ -3,7 +3,7 @@ from statistics import mean, median
 
 from bench import tensorflow_peer
 from bench.kit import REPEATS, Row, pytorch_seconds
-from graph_lab.data.cora import has_public_split
+from graph_lab.datasets.cora import has_public_split
 from support import run
 
 

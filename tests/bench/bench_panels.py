@@ -12,8 +12,7 @@ from typing import NamedTuple
 from bench import large
 from bench.kit import give_files, time_changes, time_click
 from graph_lab import panels
-from graph_lab.panels.kit.host import Host
-from graph_lab.panels.kit.training import TrainingPanel
+from graph_lab.kit.training import TrainingPanel
 
 HEADER = "Panel | Input | Load, page | Action, page | Slider, page | Memory, page | Command | "
 HEADER += "Slider, headless | Memory, headless | Longest task | Slowest Pause | Frames/s"
@@ -142,7 +141,7 @@ def headless(name, case, settings, files):
 
 
 def slider_seconds(name, case, settings, files):
-    host, times = Host(name), []
+    host, times = panels.host(name), []
     host.stage([file.name for file in files], [memoryview(file.read_bytes()) for file in files])
     host.open({key: str(value) for key, value in settings.items()}, None)
     for value in case.values:

@@ -3,7 +3,7 @@
 from statistics import median
 
 from bench.kit import WATCH_FOR_READY, Row, time_click, when
-from graph_lab.tools.course.course import Course
+from graph_lab.tools.site.course.course import Course
 
 NEXT_CHAPTER = """() => new Promise((resolve) => {
   const [before, start] = [document.querySelector("main"), performance.now()];

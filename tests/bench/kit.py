@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from driving import Panel, embed, fastest
-from graph_lab.data.cora import cora
+from graph_lab.datasets.cora import cora
 
 REPEATS = 5
 SETTLING = 500  # milliseconds between `ready` and a reader's first click
@@ -117,16 +117,15 @@ def time_changes(panel, selector, values):
 
 def cora_arrays():
     """For the peers. The words are sorted by paper."""
-    task = cora("random")
-    words, order = task.features.pattern, np.argsort(task.features.pattern.rows, kind="stable")
-    links = task.graph.links(self_loops=False)
+    data = cora("random")
+    order = np.argsort(data.x.rows.ids, kind="stable")
     return {
-        "papers": words.rows[order],
-        "words": words.columns[order],
-        "values": task.features.values[order].astype(np.float32),
-        "edge_index": np.stack([links.columns, links.rows]),
-        "labels": task.labels,
-        "train": task.train,
+        "papers": data.x.rows.ids[order],
+        "words": data.x.columns.ids[order],
+        "values": data.x.entries[order].astype(np.float32),
+        "edge_index": data.edge_index.numpy(),
+        "labels": data.y.numpy(),
+        "train": np.flatnonzero(data.train_mask),
     }
 
 

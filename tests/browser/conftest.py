@@ -1,7 +1,7 @@
 import pytest
 
 from driving import Panel, chromium, embed, serving
-from graph_lab.tools.site import build_site
+from graph_lab.tools.site.build import build_site
 
 
 @pytest.fixture(scope="session")

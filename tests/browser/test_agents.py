@@ -15,7 +15,7 @@ from support import run
 def connect(reader, panel, endpoint, token=""):
     reader.servers.append(endpoint)
     if not panel.root.get_by_label("Endpoint").is_visible():
-        panel(".desk summary").first.click()
+        panel(".session summary").first.click()
     panel.root.get_by_label("Endpoint").fill(endpoint)
     panel.root.get_by_label("Bearer token").fill(token)
     panel.press("Test connection")
@@ -91,11 +91,11 @@ def test_live_replies_stay_text_and_are_kept_exported_and_imported(reader, fake,
     assert len(fake.chats) == 4
 
     other = reader.open("avatar", **models)
-    other(".desk summary").click()
+    other(".session summary").click()
     (damaged := tmp_path / "damaged.json").write_text(exported.read_text()[:-50])
-    other(".desk [type=file]").set_input_files(damaged)
+    other(".session [type=file]").set_input_files(damaged)
     expect(other(".status")).to_contain_text("damaged")
-    other(".desk [type=file]").set_input_files(exported)
+    other(".session [type=file]").set_input_files(exported)
     expect(other(".status")).to_contain_text("Added 4 replies")
     assert other.run().metrics() == live
 

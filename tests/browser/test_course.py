@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from driving import Cell, Panel, violations, without_python
-from graph_lab.tools.course.config import CHAPTERS
+from graph_lab.tools.site.course.config import CHAPTERS
 from support import FORMATS
 
 PAGES = [f"{name}.html" for name in ("index", *CHAPTERS, "glossary", "search", "credits")]

@@ -6,10 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from driving import Cell, Panel, serving
-from graph_lab.tools.course.course import Course
-from graph_lab.tools.course.lessons import read_lessons
-from graph_lab.tools.course.questions import FunctionExercise
-from graph_lab.tools.serve import Handler
+from graph_lab.tools.site.course.course import Course
+from graph_lab.tools.site.course.lessons import read_lessons
+from graph_lab.tools.site.course.questions import FunctionExercise
+from graph_lab.tools.site.serve import Handler
 from support import needs
 
 
@@ -60,7 +60,35 @@ len(graph_lab.tsp.solve([[0, 0], [1, 1], [0, 1], [1, 0], [2, 2]]))"""
 
 @needs("cora.npz")
 def test_a_cell_gets_the_data_that_it_asks_for(cell):
-    assert cell.run("from graph_lab.data.cora import cora\nlen(cora().labels)").strip() == "2708"
+    assert cell.run("import graph_lab\nlen(graph_lab.datasets.Planetoid()[0].y)").strip() == "2708"
+
+
+def test_help_explains_the_library_and_numpy(cell):
+    assert "PyTorch Geometric" in cell.run("help()")
+    assert "1 / √(dᵢ dⱼ)" in cell.run("from graph_lab.nn.conv import gcn\nhelp(gcn.gcn_norm)")
+    for name, words in [
+        ("np.argsort", "indices that would sort"),
+        ("np.exp", "Calculate the exponential"),
+        ("np.zeros(2).reshape", "new shape"),
+        ("np.linalg.eigh", "eigenvalues"),
+        ("np.random.RandomState(0).randn", "standard normal"),
+    ]:
+        assert words in cell.run(f"import numpy as np\nhelp({name})")
+    assert "number of items" in cell.run("help(len)")
+
+
+def test_the_readers_layer_trains_beside_the_built_in_model(reader):
+    reader.brings_files = True
+    page = reader.visit("graphs.html?gcn.speed=max")
+    cell, panel = Cell(page, "graphs/own-layer"), Panel(page, "gcn").wait()
+    built_in = panel.metrics()["test_accuracy"]
+    cell.run()
+    metrics = panel.wait("done").metrics()
+    assert metrics["built_in_accuracy"] == built_in
+    assert metrics["test_accuracy"] >= 0.9
+    expect(panel(".figure")).to_contain_text("yours")
+    cell.run(cell.editor.inner_text().replace("return h_j", "return h_k"))
+    assert "name 'h_k' is not defined" in panel.wait("error").messages()
 
 
 def test_micropip_installs_a_wheel(reader, cell, tmp_path):
@@ -106,11 +134,11 @@ def test_tab_passes_through_an_editor_until_typing_begins(cell):
 
 
 def test_the_readers_code_has_no_origin_and_no_token(cell):
-    cell.page.click(".desk summary")
+    cell.page.click(".session summary")
     cell.page.fill("[type=password]", "hunter2")
     code = """import js
-from graph_lab.llm.desk import DESK
-print(js.origin, hasattr(js, "document"), DESK.client.server)
+from graph_lab.llm.session import SESSION
+print(js.origin, hasattr(js, "document"), SESSION.client.server)
 try:
     js.indexedDB.open("any")
 except Exception as error:

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from driving import Cell, Panel, embed, serving
 from graph_lab import panels
-from graph_lab.tools import site as site_builder
-from graph_lab.tools.serve import Handler
+from graph_lab.tools.site import build as site_builder
+from graph_lab.tools.site.serve import Handler
 from support import FORMATS, build_course, needs
 
 SAVE, LONG = "[data-action=save-offline]", 60_000
@@ -140,11 +140,13 @@ def test_a_new_deployment_arrives_whole_and_costs_only_what_changed(reader, host
     page = saved_home(reader)
     page.set_input_files("#progress [type=file]", FORMATS / "progress-1.json")
     page.goto(reader.site + "collaboration.html")
-    Panel(page, "collab").wait()(".desk [type=file]").set_input_files(builds[0] / "../../mine.json")
-    expect(page.locator(".desk summary").first).to_contain_text(
+    Panel(page, "collab").wait()(".session [type=file]").set_input_files(
+        builds[0] / "../../mine.json"
+    )
+    expect(page.locator(".session summary").first).to_contain_text(
         "of your own are kept", timeout=LONG
     )
-    kept = page.locator(".desk summary").first.inner_text()
+    kept = page.locator(".session summary").first.inner_text()
     host.folder, host.sent = builds[1], []
     page.goto(reader.site)
     expect(page.locator("h1")).to_have_text("Second")
@@ -156,7 +158,7 @@ def test_a_new_deployment_arrives_whole_and_costs_only_what_changed(reader, host
     expect(page.locator(".quiz[data-done]")).to_have_count(1)
     page.click("[rel=next]")
     Panel(page, "collab").wait().run()
-    expect(page.locator(".desk summary").first).to_have_text(kept)
+    expect(page.locator(".session summary").first).to_have_text(kept)
 
 
 def test_half_an_update_leaves_the_old_version_whole(reader, host, builds):

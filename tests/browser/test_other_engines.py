@@ -11,7 +11,7 @@ from driving import embed, fastest, nearly, serving
 from engines import click, finished_run, wait_for
 from graph_lab import panels
 from graph_lab.tools import headless
-from graph_lab.tools.serve import Handler
+from graph_lab.tools.site.serve import Handler
 from support import FORMATS, needs, run
 
 

@@ -136,7 +136,7 @@ def test_exports(reader):
     assert b"test_accuracy,15," in saved(panel, "Results as CSV")
     assert b"run('gcn', {'epochs': '15'}" in saved(panel, "Python script")
     weights = saved(panel, "Weights")
-    assert np.load(io.BytesIO(weights))["model.layers.0.weight"].shape == (34, 16)
+    assert np.load(io.BytesIO(weights))["model.convs.0.lin.weight"].shape == (16, 34)
     panel.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     expect(panel.press("Copy link")("output")).to_contain_text("Copied")
     assert "gcn.epochs=15" in panel.page.evaluate("navigator.clipboard.readText()")

@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from driving import Panel, serving
-from graph_lab.tools.course.course import Course
-from graph_lab.tools.site import build_site
+from graph_lab.tools.site.build import build_site
+from graph_lab.tools.site.course.course import Course
 from support import FORMATS, ROOT
 
 
@@ -44,9 +44,9 @@ def test_a_course_file_of_version_1_shapes_the_site(student):
     page.reload()
     expect(panel.wait()("[name=model]")).to_have_value("gcn")
     page.click("[rel=next]")
-    page.click(".desk summary")
+    page.click(".session summary")
     expect(page.get_by_label("Endpoint")).to_have_value("https://llm.example/ollama")
-    expect(page.locator(".desk").first).to_contain_text("qwen3:14b")
+    expect(page.locator(".session").first).to_contain_text("qwen3:14b")
 
 
 def test_an_instructors_chapter_opens_on_their_data(student):

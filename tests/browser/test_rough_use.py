@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from driving import Panel, embed, serving
 from graph_lab import panels
-from graph_lab.tools.serve import Handler
+from graph_lab.tools.site.serve import Handler
 from support import FORMATS, needs, run
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
@@ -148,7 +148,7 @@ FILES = {
 @pytest.mark.parametrize("name", panels.names())
 def test_markup_in_files_and_texts_stays_text(reader, name):
     reader.brings_files = True
-    declared = panels.load(name).declared.parameters()
+    declared = panels.load(name).declared.by_name()
     typed = {key: MARKUP for key in ("sentence", "second", "own_request") if key in declared}
     typed |= {"retrieval": {"query": MARKUP}, "collab": {"request": "own"}}.get(name, {})
     panel = Panel(reader.visit(embed(name, **typed)), name).wait("ready", "done", "error")

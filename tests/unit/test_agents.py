@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from graph_lab.agents.requests import TASKS
 from graph_lab.agents.rewards import Outcomes, multiturn_reward
+from graph_lab.agents.tasks import TASKS
 from graph_lab.errors import LabError
 from support import finish, run
 

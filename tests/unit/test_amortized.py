@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from graph_lab import nn
+from graph_lab import manual_seed
 from graph_lab.amortized import problems, solvers
 from graph_lab.amortized.networks import AnchorGraph, Flat
-from graph_lab.nn.gradcheck import gradient_error
+from graph_lab.arrays import Random
+from graph_lab.autograd.gradcheck import gradient_error
 from support import run
 
 
@@ -16,7 +17,7 @@ def f(y, anchors, offsets):
 
 @pytest.mark.parametrize("dimensions", [2, 3])
 def test_the_true_minimum_and_the_random_guess(dimensions):
-    random = nn.Random(5)
+    random = Random(5)
     drawn = problems.draw(25, dimensions, random)
     _, values, guesses = solvers.true_minimum(drawn)
     for value, guess, *problem in zip(values, guesses, *drawn, strict=True):
@@ -28,14 +29,16 @@ def test_the_true_minimum_and_the_random_guess(dimensions):
 
 @pytest.mark.parametrize("kind", [AnchorGraph, Flat])
 def test_gradients(kind):
-    drawn, network = problems.draw(3, 3, nn.Random(0)), kind(3, nn.Random(1))
+    manual_seed(1)
+    drawn, network = problems.draw(3, 3, Random(0)), kind(3)
     weights = network.parameters()[:2]  # the first layer, so the whole chain is checked
     assert gradient_error(lambda: problems.objective(network(drawn), drawn).mean(), weights) < 1e-5
 
 
 def test_the_graph_network_ignores_order_and_follows_rotation():
-    drawn, network = problems.draw(5, 3, nn.Random(0)), AnchorGraph(3, nn.Random(1))
-    rotation, order = np.linalg.qr(nn.Random(2).randn(3, 3))[0], [2, 0, 3, 1]
+    manual_seed(1)
+    drawn, network = problems.draw(5, 3, Random(0)), AnchorGraph(3)
+    rotation, order = np.linalg.qr(Random(2).randn(3, 3))[0], [2, 0, 3, 1]
     moved = problems.Problems(drawn.anchors[:, order] @ rotation, drawn.offsets[:, order])
     assert np.allclose(network(moved).data, network(drawn).data @ rotation)
 

@@ -10,14 +10,14 @@ import pytest
 
 from driving import serving
 from graph_lab import files
-from graph_lab.data import cora
+from graph_lab.datasets import cora
 from graph_lab.errors import LabError, MissingDataError
 from graph_lab.tools.cli import main
 from graph_lab.tools.converters import downloads, sources
-from graph_lab.tools.course import runs
-from graph_lab.tools.course.course import Course
-from graph_lab.tools.course.quoting import with_numbers
-from graph_lab.tools.serve import Handler
+from graph_lab.tools.site.course import runs
+from graph_lab.tools.site.course.course import Course
+from graph_lab.tools.site.course.quoting import with_numbers
+from graph_lab.tools.site.serve import Handler
 from support import finish, needs, run
 
 BUILT = files.DATA

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from graph_lab import panels
-from graph_lab.panels.kit import parameters as p
-from graph_lab.panels.kit.host import Host
+from graph_lab.kit import controls as p
 
 # Only to keep the test quick.
 CAPS = {"epochs": 3, "count": 50, "nodes": 300, "points": 300, "pairs": 500, "problems": 128}
@@ -39,17 +38,17 @@ def draw(parameter, chance):
 @pytest.mark.parametrize("name", panels.names())
 def test_any_settings_end_in_a_picture_or_a_message(name):
     chance, kind = random.Random(0), panels.load(name)
-    parameters = kind.declared.parameters().values()
+    parameters = kind.declared.by_name().values()
     actions = [action.name for action in kind.actions if hasattr(kind, action.name)]
     for _ in range(12):
-        host = Host(name)
+        host = panels.host(name)
         for command in ("open", "configure"):
             texts = {
                 each.name: draw(each, chance)
                 for each in parameters
                 if each.name == "epochs" or chance.random() < 0.5
             }
-            texts |= {"speed": "max"} if "speed" in kind.declared.parameters() else {}
+            texts |= {"speed": "max"} if "speed" in kind.declared.by_name() else {}
             first = [command, texts, None] if command == "open" else [command, texts]
             for order in (
                 first,
@@ -65,7 +64,7 @@ def test_any_settings_end_in_a_picture_or_a_message(name):
 
 
 def test_running_out_of_memory_gets_a_message_and_the_panel_goes_on(monkeypatch):
-    host = Host("gcn")
+    host = panels.host("gcn")
     with monkeypatch.context() as patch:
         patch.setattr(panels.load("gcn"), "record", lambda panel: np.empty(2**58))
         host.handle('["act", "run"]')

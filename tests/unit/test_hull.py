@@ -4,18 +4,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial import ConvexHull
 
-from graph_lab import hull, nn
+from graph_lab import hull, manual_seed
+from graph_lab.arrays import Random
+from graph_lab.autograd.gradcheck import gradient_error
+from graph_lab.datasets.points import SHAPES, scatter
 from graph_lab.errors import LabError
 from graph_lab.hull import learning
 from graph_lab.hull.exact import convex_hull, same_polygon
 from graph_lab.hull.network import WIDTH, Pointer
-from graph_lab.nn.gradcheck import gradient_error
-from graph_lab.scatter import SHAPES, scatter
 from support import finish, run
 
 
-def share_right(predict, shape, count, sets=100):
-    random = nn.Random(99)
+def accuracy(predict, shape, count, sets=100):
+    random = Random(99)
     drawn = [scatter(shape, count, random) for _ in range(sets)]
     return np.mean([same_polygon(predict(p), ConvexHull(p).vertices.tolist()) for p in drawn])
 
@@ -23,13 +24,14 @@ def share_right(predict, shape, count, sets=100):
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize(("count", "target"), [(3, 0.99), (5, 0.99), (50, 0.99), (500, 0.95)])
 def test_whole_hulls_agree_with_scipy(shape, count, target):
-    assert share_right(convex_hull, shape, count) == 1
-    assert share_right(hull.predict, shape, count) >= target
+    assert accuracy(convex_hull, shape, count) == 1
+    assert accuracy(hull.predict, shape, count) >= target
 
 
 def test_untrained_weights_do_far_worse():
-    networks = [Pointer(True, WIDTH, nn.Random(seed)) for seed in range(5)]
-    shares = [share_right(lambda p, n=n: n.hulls(p[None])[0], "uniform", 20, 20) for n in networks]
+    manual_seed(0)
+    networks = [Pointer(True, WIDTH) for _ in range(5)]
+    shares = [accuracy(lambda p, n=n: n.hulls(p[None])[0], "uniform", 20, 20) for n in networks]
     assert np.mean(shares) < 0.05
 
 
@@ -55,9 +57,10 @@ def test_small_and_bad_inputs():
 
 @pytest.mark.parametrize("relative", [True, False])
 def test_gradients(relative):
-    random = nn.Random(0)
-    network, batch = Pointer(relative, 4, random), learning.teach(random.rand(2, 6, 2), random)
-    for layer in network.scorer.layers:
+    random = Random(0)
+    manual_seed(0)
+    network, batch = Pointer(relative, 4), learning.teacher_forcing(random.rand(2, 6, 2), random)
+    for layer in network.scorer.lins:
         layer.bias.data += 0.1  # off the ReLU's corner
     assert gradient_error(lambda: learning.loss(network, batch), network.parameters()) < 1e-5
 

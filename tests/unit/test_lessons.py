@@ -9,11 +9,11 @@ from nbclient import NotebookClient
 
 from graph_lab import panels
 from graph_lab.errors import LabError
-from graph_lab.tools.course.course import Course
-from graph_lab.tools.course.lessons import Cell, Prose, read_lessons
-from graph_lab.tools.course.marking import verify
-from graph_lab.tools.course.questions import Exercise, FunctionExercise, Prediction, Quiz
-from graph_lab.tools.pages.notebooks import notebook
+from graph_lab.tools.site.course.course import Course
+from graph_lab.tools.site.course.lessons import Cell, Prose, read_lessons
+from graph_lab.tools.site.course.marking import verify
+from graph_lab.tools.site.course.questions import Exercise, FunctionExercise, Prediction, Quiz
+from graph_lab.tools.site.pages.notebooks import notebook
 
 COURSE = Course()
 LESSONS = read_lessons(COURSE)
@@ -25,7 +25,7 @@ def test_ten_chapters_hold_every_panel_once():
     assert len(CHAPTERS) == 10
     assert sorted(name for x in CHAPTERS for name in x.panels) == sorted(panels.names())
     driven = {cell.drives for x in CHAPTERS for cell in x.all(Cell)}
-    assert driven == {"", "message-passing", "gat", "tsp"}
+    assert driven == {"", "message-passing", "gcn", "gat", "tsp"}
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.name)

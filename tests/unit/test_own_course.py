@@ -15,8 +15,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from fake_ollama import fake_ollama
-from graph_lab.tools import scaffold
 from graph_lab.tools.cli import main
+from graph_lab.tools.site import scaffold
 from support import FORMATS, ROOT, build_course, program
 
 ACTIONLINT = program("actionlint")

@@ -16,13 +16,13 @@ from scipy.spatial.distance import pdist, squareform
 
 from graph_lab import panels
 from graph_lab.errors import LabError
-from graph_lab.panels.kit import export
-from graph_lab.readers.cities import classical_scaling
-from graph_lab.readers.network import read_graph
-from graph_lab.readers.table import Table
+from graph_lab.io.cities import classical_scaling
+from graph_lab.io.network import read_graph
+from graph_lab.io.table import Table
+from graph_lab.kit import export
 from graph_lab.tools.headless import finished_panel
 from graph_lab.uploads import Upload
-from support import PUBLIC, ROOT, finish, needs_public_data
+from support import PUBLIC, finish, needs_public_data
 
 GRAPHS = {
     "football.gml": (115, 613),
@@ -212,7 +212,7 @@ def test_untidy_graphs_are_handled_and_reported():
         "no label, which only pass messages: 2",
     ):
         assert fact in facts
-    assert (panel.task.labels[[*panel.task.train, *panel.task.test]] >= 0).all()
+    assert (panel.data.y[panel.data.train_mask | panel.data.test_mask] >= 0).all()
 
 
 @pytest.mark.parametrize(
@@ -227,7 +227,9 @@ def test_untidy_graphs_are_handled_and_reported():
 def test_what_networkx_writes(write):
     original = nx.relabel_nodes(nx.gnp_random_graph(20, 0.15, seed=1, directed=True), str)
     graph = read_graph((Upload("g", "\n".join(write(original)).encode()),)).graph
-    assert nx.is_isomorphic(nx.Graph(graph.edges.tolist()), nx.Graph(original.edges))
+    assert nx.is_isomorphic(
+        nx.Graph(graph.edge_index.undirected.tolist()), nx.Graph(original.edges)
+    )
 
 
 def test_coordinates():
@@ -265,39 +267,13 @@ def test_the_projection_is_networkxs():
         finish("table-graph").linked.graph,
         finish("table-graph", projection="true").linked.graph,
     )
-    expected = nx.bipartite.projected_graph(nx.Graph(both.edges.tolist()), range(20))
+    expected = nx.bipartite.projected_graph(
+        nx.Graph(both.edge_index.undirected.tolist()), range(20)
+    )
     assert {tuple(sorted(edge)) for edge in expected.edges} == set(
-        map(tuple, projected.edges.tolist())
+        map(tuple, projected.edge_index.undirected.tolist())
     )
     assert finish("table-graph", columns="club").metrics()["components"] == 5
-
-
-@pytest.mark.parametrize(
-    ("name", "chosen"),
-    [
-        ("playground", {}),
-        ("gcn", {"model": "gat"}),
-        ("gat", {}),
-        ("tasks", {}),
-        ("amortized", {}),
-        ("reward", {}),
-        ("hull", {"network": "scratch"}),
-        ("tsp", {"scores": "live"}),
-    ],
-)
-def test_weights_load_back(name, chosen):
-    trained = finish(name, epochs=13, **chosen)
-    saved = Upload("w.npz", export.weights(name, trained))
-    assert on(name, saved).metrics() == trained.metrics()
-    with pytest.raises(LabError, match="not a file of weights"):
-        on(name, saved._replace(content=saved.content[:-30]))
-
-
-def test_version_1_weights_open_and_must_fit():
-    saved = Upload("w.npz", (ROOT / "tests" / "formats" / "weights-1.npz").read_bytes())
-    assert on("playground", saved).metrics()["test_accuracy"] == 1
-    with pytest.raises(LabError, match="do not fit"):
-        on("playground", saved, hidden=5)
 
 
 def test_the_script_reproduces_the_run(tmp_path):

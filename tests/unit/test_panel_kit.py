@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from graph_lab import panels
 from graph_lab.errors import MissingDataError
-from graph_lab.panels.kit.host import Host, picture
-from graph_lab.panels.kit.wire import encode
+from graph_lab.kit.host import picture
+from graph_lab.kit.wire import encode
 from graph_lab.tools.headless import finished_panel, reference
 from support import ROOT, run
 
@@ -33,11 +33,9 @@ def test_every_preset_runs_and_can_be_sent(name, preset):
 def test_any_link_gives_valid_settings_that_a_link_can_restore(name, data):
     declared = panels.load(name).declared
     values = st.text(max_size=8) | st.from_regex(r"\A[0-9.,:e-]{1,7}\Z") | st.floats().map(str)
-    read = declared(
-        data.draw(st.dictionaries(st.sampled_from(list(declared.parameters())), values))
-    )
+    read = declared(data.draw(st.dictionaries(st.sampled_from(list(declared.by_name())), values)))
     restored = declared(read.changed_texts())
-    assert not restored.faults
+    assert not restored.errors
     assert restored.values() == read.values()
 
 
@@ -47,7 +45,7 @@ def test_the_reference_in_the_docs_is_current():
 
 
 def opened(name="playground", **texts):
-    host = Host(name)
+    host = panels.host(name)
     host.handle(json.dumps(["open", {"speed": "max", **texts}, None]))
     return host
 
@@ -80,7 +78,7 @@ def test_a_new_learning_rate_applies_to_the_run_in_progress():
     order(host, "act", "step")
     order(host, "configure", {"speed": "max", "learning_rate": "0.001"})
     assert order(host, "act", "step")["epoch"] == 2
-    assert host.panel.optimiser.rate == 0.001
+    assert host.panel.trainer.optimizer.param_groups[0]["lr"] == 0.001
 
 
 def test_a_bad_value_keeps_the_one_before():

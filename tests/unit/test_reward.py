@@ -3,17 +3,18 @@ import pytest
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from graph_lab import nn
-from graph_lab.data.pandalm import pandalm
-from graph_lab.nn.gradcheck import gradient_error
+from graph_lab import Tensor
+from graph_lab.arrays import Random
+from graph_lab.autograd.gradcheck import gradient_error
+from graph_lab.datasets.pandalm import pandalm
 from graph_lab.reward import policy, replies, text
 from graph_lab.reward.preferences import preference_loss
 from support import finish, needs, run
 
 
 def test_the_loss_of_one_pair():
-    loss = preference_loss(nn.Tensor(np.array(2.0)), nn.Tensor(np.array(0.5)))
-    assert loss.data == pytest.approx(0.201, abs=5e-4)
+    loss = preference_loss(Tensor(np.array(2.0)), Tensor(np.array(0.5)))
+    assert loss.item() == pytest.approx(0.201, abs=5e-4)
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2])
@@ -51,7 +52,7 @@ def test_rlhf_and_dpo_both_reach_the_closed_form(beta, seed):
     panel = finish("reward", experiment="policy", beta=beta, seed=seed)
     best = np.exp((panel.rewards - panel.rewards.max()) / beta)
     for route in (panel.model.rlhf, panel.model.dpo):
-        assert abs(route.chances() - best / best.sum()).sum() / 2 < 0.02
+        assert abs(route.probabilities() - best / best.sum()).sum() / 2 < 0.02
 
 
 def test_length_bias_parts_reward_from_quality():
@@ -70,7 +71,7 @@ def test_gradients_of_both_routes():
 
 @needs("pandalm.npz")
 def test_real_preferences_are_split_by_prompt():
-    study = text.Study(pandalm(), nn.Random(0))
+    study = text.Study(pandalm(), Random(0))
     assert len(set(zip(study.prompts, study.folds, strict=True))) == len(set(study.prompts))
     unequal = study.longer_wins != 0.5
     assert study.longer_wins[unequal].mean() == pytest.approx(0.675, abs=0.005)
@@ -80,4 +81,4 @@ def test_real_preferences_are_split_by_prompt():
 
 
 def test_the_reference_policy_has_no_log_ratio():
-    assert np.allclose(policy.log_ratio(nn.Tensor(np.full(policy.REPLIES, 3.0))).data, 0)
+    assert np.allclose(policy.log_ratio(Tensor(np.full(policy.REPLIES, 3.0))).data, 0)

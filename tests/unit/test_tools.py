@@ -11,7 +11,7 @@ import pytest
 from graph_lab.errors import LabError
 from graph_lab.tools.cli import main
 from graph_lab.tools.headless import reference
-from graph_lab.tools.output import write_output
+from graph_lab.tools.site.output import write_output
 
 
 def test_run_prints_one_json_object():

@@ -4,14 +4,15 @@ from scipy.optimize import LinearConstraint, milp
 from scipy.sparse.csgraph import connected_components
 
 import routes
-from graph_lab import nn, tsp
+from graph_lab import manual_seed, tsp
+from graph_lab.arrays import Random
+from graph_lab.autograd.gradcheck import gradient_error
+from graph_lab.datasets.points import SHAPES, distances_between, scatter
 from graph_lab.errors import LabError
-from graph_lab.nn.gradcheck import gradient_error
-from graph_lab.readers.tsplib import read_tsplib
-from graph_lab.scatter import SHAPES, distances_between, scatter
+from graph_lab.io.tsplib import read_tsplib
 from graph_lab.tools.cli import main
 from graph_lab.tsp.bound import Proof
-from graph_lab.tsp.neighbours import neighbour_graph
+from graph_lab.tsp.neighbours import solved_graph
 from graph_lab.tsp.network import EdgeNetwork
 from graph_lab.tsp.polish import best_polished, tour_length
 from routes import TSPLIB
@@ -45,7 +46,7 @@ def optimal_length(distances):
 @pytest.mark.parametrize("size", [5, 12, 30])
 def test_proofs_agree_with_integer_programming(shape, size):
     for seed in range(3):
-        distances = distances_between(scatter(shape, size, nn.Random(seed)))
+        distances = distances_between(scatter(shape, size, Random(seed)))
         proof = Proof(distances, best_polished([np.arange(size)], distances))
         list(proof.search(10**6))
         assert proof.optimal
@@ -55,7 +56,7 @@ def test_proofs_agree_with_integer_programming(shape, size):
 
 @pytest.mark.parametrize("clusters", [2, 3, 6])
 def test_tight_clusters_are_proven_quickly(clusters):
-    random = nn.Random(0)
+    random = Random(0)
     points = random.rand(clusters, 2)[np.arange(30) % clusters] + 0.01 * random.rand(30, 2)
     proof = Proof(distances := distances_between(points), np.array(tsp.solve(points, 64, True)))
     list(proof.search(5000))
@@ -76,7 +77,7 @@ def test_an_unproven_reference_has_a_true_lower_bound():
 
 
 def test_polishing_leaves_no_better_reversal_or_move():
-    distances = distances_between(nn.Random(0).rand(14, 2))
+    distances = distances_between(Random(0).rand(14, 2))
     tour = best_polished([np.arange(14)], distances).tolist()
     rivals = [tour[:i] + tour[i:j][::-1] + tour[j:] for j in range(15) for i in range(j)]
     for start in range(14):
@@ -89,13 +90,12 @@ def test_polishing_leaves_no_better_reversal_or_move():
 
 
 def test_gradients():
-    graph = neighbour_graph(distances_between(nn.Random(0).rand(7, 2)))
-    network, labels = EdgeNetwork(2, 3, nn.Random(0)), graph.on_tour(np.arange(7))
+    manual_seed(0)
+    graph = solved_graph(distances_between(Random(0).rand(7, 2)), np.arange(7))
+    network = EdgeNetwork(2, 3).double()
     for parameter in network.parameters():
-        parameter.data = parameter.data + nn.Random(1).normal(0, 0.3, parameter.shape)
-    error = gradient_error(
-        lambda: nn.binary_cross_entropy(network(graph), labels), network.parameters()
-    )
+        parameter.data = parameter.data + Random(1).normal(0, 0.3, parameter.shape)
+    error = gradient_error(lambda: network.loss(graph), network.parameters())
     assert error < 1e-5
 
 
@@ -136,7 +136,7 @@ def test_degenerate_maps_still_get_a_tour(points, polished):
 
 
 def test_scale_offset_and_rotation_do_not_matter():
-    points = nn.Random(3).rand(40, 2)
+    points = Random(3).rand(40, 2)
     moved = (points @ [[0.6, 0.8], [-0.8, 0.6]] + 50) * 1e150
     assert routes.length(points, tsp.solve(moved, 16)) == pytest.approx(
         routes.length(points, tsp.solve(points, 16))

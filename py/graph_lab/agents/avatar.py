@@ -1,6 +1,7 @@
 """A language model in the comparator's seat."""
 
 from functools import partial
+from typing import Any
 
 from ..llm import schema
 from ..llm.asking import Ask, Script, message
@@ -9,6 +10,13 @@ from .contrast import Round, Search
 _ROLE = (
     "You improve a product search. It ranks products by a weighted sum of the scores of its tools."
 )
+
+
+def _ask(search: Search, model: str, prompt: str, tokens: int, form: Any = None) -> Ask:
+    messages, seed = [message("system", _ROLE), message("user", prompt)], len(search.rounds)
+    if form is None:
+        return Ask(model, messages, tokens, 0.3, seed)
+    return Ask(model, messages, tokens, 0.3, seed, form, partial(schema.parse, form))
 
 
 def _tools(search: Search) -> str:
@@ -34,8 +42,7 @@ def _contrast(search: Search) -> str:
     )
 
 
-def tune_weights(search: Search, comparator: str) -> Script[None]:
-    """One round, in which the comparator sets the weights itself."""
+def _weights_question(search: Search, comparator: str) -> Ask:
     names = [tool.name for tool in search.tools]
     form = schema.record(reasoning=schema.words(400), **dict.fromkeys(names, schema.whole(0, 10)))
     prompt = (
@@ -43,11 +50,15 @@ def tune_weights(search: Search, comparator: str) -> Script[None]:
         "Which tools score the right product higher in the failed queries? Answer in JSON: first "
         "your reasoning in two sentences, then a new weight from 0 to 10 for each tool."
     )
-    messages = [message("system", _ROLE), message("user", prompt)]
-    seed = len(search.rounds)
-    reply = yield Ask(comparator, messages, 300, 0.3, seed, form, partial(schema.parse, form))
+    return _ask(search, comparator, prompt, 300, form)
+
+
+def tune_weights(search: Search, comparator: str) -> Script[None]:
+    """One round, in which the comparator sets the weights itself."""
+    reply = yield (question := _weights_question(search, comparator))
+    weights = [reply.value[tool.name] / 10 for tool in search.tools]
     reasoning = reply.shown() | {"text": reply.value["reasoning"]}
-    search.attempt([reply.value[name] / 10 for name in names], prompt=prompt, reasoning=reasoning)
+    search.attempt(weights, prompt=question.messages[-1]["content"], reasoning=reasoning)
 
 
 def _memory(search: Search) -> str:
@@ -58,32 +69,37 @@ def _memory(search: Search) -> str:
     return "Past attempts, on the training queries:\n" + "\n".join(lines)
 
 
-def write_instructions(search: Search, comparator: str, actor: str) -> Script[None]:
-    """One round as in the paper: the comparator gives advice in words, and an actor makes a plan.
-
-    The plan is a list of tools and weights. It is checked against a schema, and is never code.
-    """
+def _compare(search: Search, comparator: str) -> Ask:
     prompt = (
         f"{_tools(search)}\n\n{_memory(search)}\n\n{_contrast(search)}\n\n"
         "Write instructions for the next attempt, in at most three sentences. Name the tools that "
         "should count more, and the tools that should not be used."
     )
-    seed = len(search.rounds)
-    advice = yield Ask(
-        comparator, [message("system", _ROLE), message("user", prompt)], 150, 0.3, seed
-    )
+    return _ask(search, comparator, prompt, 150)
+
+
+def _act(search: Search, actor: str, advice: str) -> Ask:
+    """The plan is tools and weights. It is checked against a schema, and is never code."""
     names = [tool.name for tool in search.tools]
     step = schema.record(tool={"type": "string", "enum": names}, weight=schema.whole(0, 10))
-    form = schema.record(
-        steps={"type": "array", "items": step, "minItems": 1, "maxItems": len(names)}
-    )
-    task = (
+    steps = {"type": "array", "items": step, "minItems": 1, "maxItems": len(names)}
+    prompt = (
         f"{_tools(search)}\n\nThe last plan: {_weights(search, search.rounds[-1])}.\n\n"
-        f"Instructions: {advice.value}\n\n"
+        f"Instructions: {advice}\n\n"
         "Write the new plan in JSON: the tools to use, each once, with a weight from 0 to 10."
     )
-    messages = [message("system", _ROLE), message("user", task)]
-    plan = yield Ask(actor, messages, 400, 0.3, seed, form, partial(schema.parse, form))
-    chosen = {entry["tool"]: entry["weight"] for entry in plan.value["steps"]}
-    weights = [chosen.get(name, 0) / 10 for name in names]
-    search.attempt(weights, prompt=prompt, reasoning=advice.shown(), plan=plan.shown())
+    return _ask(search, actor, prompt, 400, schema.record(steps=steps))
+
+
+def write_instructions(search: Search, comparator: str, actor: str) -> Script[None]:
+    """One round. Each `yield` asks a language model.
+
+    advice = comparator(failures, successes),  w = actor(advice),  score = Σₜ wₜ · toolₜ
+    """
+    advice = yield (question := _compare(search, comparator))
+    plan = yield _act(search, actor, advice.value)
+    chosen = {step["tool"]: step["weight"] for step in plan.value["steps"]}
+    weights = [chosen.get(tool.name, 0) / 10 for tool in search.tools]
+    shown = {"reasoning": advice.shown(), "plan": plan.shown()}
+    # Ranking with the new weights gives the next round its failures and successes.
+    search.attempt(weights, prompt=question.messages[-1]["content"], **shown)

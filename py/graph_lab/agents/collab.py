@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..llm import schema
 from ..llm.asking import Ask, Message, Reply, Script, message, plain_text
-from .requests import Task
+from .tasks import Task
 
 POLICIES = ("answer_now", "ask_first")
 FUTURES = 3
@@ -53,16 +53,18 @@ def _question(text: str) -> str:
 def _user_turn(model: str, task: Task, said: list[str], seed: int) -> Ask:
     """The roles are swapped, so that the model speaks as the person. Examples keep it in role."""
 
-    def heard(reply: str, intent: str) -> Message:
+    def prompt(reply: str, intent: str) -> Message:
         return message("user", f"{reply}\n\n(Your goal: {intent} Tell me your goal.)")
 
     messages = [
         message("system", _USER),
-        heard("Where would you like to go?", "I want a weekend in Rome, without museums."),
+        prompt("Where would you like to go?", "I want a weekend in Rome, without museums."),
         message("assistant", "Please plan a weekend in Rome for me, with no museums."),
-        heard("Here is a long email to your boss.", "I want a short, friendly text to my brother."),
+        prompt(
+            "Here is a long email to your boss.", "I want a short, friendly text to my brother."
+        ),
         message("assistant", "That is not it. Please write a short, friendly text to my brother."),
-        heard(said[-1], task.intent),
+        prompt(said[-1], task.intent),
     ]
     return Ask(model, messages, 80, 0.6, seed)
 
@@ -89,6 +91,7 @@ class Future:
     verdict: Reply | None = None  # of the last reply, by a judge who knows the intent
 
     def play(self, task: Task, policy: str, number: int, window: int, cast: Cast) -> Script[None]:
+        """A rollout: the reply, then up to `window` rounds with a simulated user, then a judge."""
         said = [task.request]
 
         def take(ask: Ask) -> Script[None]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..nn import Array, Random
+from ..arrays import Array, Random
 from ..retrieval.engine import Engine
 
 FAILURES, SUCCESSES = 6, 3
@@ -78,7 +78,7 @@ def at_random(search: Search) -> list[float]:
 
 
 def by_rule(search: Search) -> list[float]:
-    """Move each weight by how much that tool favours the right item, over the same failures."""
+    """wₜ ← wₜ + the mean over failures of toolₜ(right item) − toolₜ(top wrong item)"""
     last = search.rounds[-1]
     leads = [np.subtract(case.right, case.rival) for case in last.cases if case.failed]
     return (last.weights + np.mean(leads or [0], axis=0)).clip(0, 1).round(2).tolist()

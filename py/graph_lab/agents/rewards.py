@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..nn import Array
+from ..arrays import Array
 
 
 def multiturn_reward(quality: Array, words: Array, word_cost: float) -> Array:
+    """r = final quality − λ · words read. A reply earns the mean of this over its rollouts."""
     return quality - word_cost * words
 
 

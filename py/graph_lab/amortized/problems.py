@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import nn
-from ..nn import Array, Random, Tensor
+from ..arrays import Array, Random
+from ..autograd import Tensor
 
 ANCHORS, GAMMA, HIGHEST_OFFSET = 4, 0.5, 0.7
 
@@ -22,11 +22,11 @@ class Problems(NamedTuple):
 
 
 def normalise(x: Tensor) -> Tensor:
-    return x * ((x * x).sum(-1, keepdims=True) + 1e-12) ** -0.5
+    return x * ((x * x).sum(-1, keepdim=True) + 1e-12) ** -0.5
 
 
 def random_places(shape: tuple[int, ...], random: Random) -> Array:
-    return normalise(Tensor(random.randn(*shape))).data
+    return normalise(Tensor(random.randn(*shape))).numpy()
 
 
 def draw(count: int, dimensions: int, random: Random) -> Problems:
@@ -35,14 +35,14 @@ def draw(count: int, dimensions: int, random: Random) -> Problems:
 
 
 def _half_squared_distance(cosines: Tensor) -> Tensor:
-    angle = np.arccos(cosines.data.clip(-1 + 1e-9, 1 - 1e-9))
+    angle = np.arccos(cosines.numpy().clip(-1 + 1e-9, 1 - 1e-9))
     return Tensor(angle * angle / 2, (cosines, lambda g: -g * angle / np.sin(angle)))
 
 
 def objective(places: Tensor, problems: Problems) -> Tensor:
-    """f [problem, place], at places [problem, place, dimension]."""
+    """f(y) = −γ log Σᵢ exp(−(½ d(y, zᵢ)² + αᵢ) / γ), at places y [problem, place, dimension]."""
     costs = _half_squared_distance(places @ problems.anchors.mT) + problems.offsets[:, None]
-    return -GAMMA * nn.logsumexp(costs * (-1 / GAMMA))
+    return -GAMMA * (costs * (-1 / GAMMA)).logsumexp(-1)
 
 
 def even_places(dimensions: int, count: int) -> Array:

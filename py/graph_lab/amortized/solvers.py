@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from ..nn import Array, Parameter, Random, Tensor
+from ..arrays import Array, Random
+from ..autograd import Tensor
+from ..nn import Parameter
 from .problems import Problems, even_places, objective, random_places
 
 RESTART_EVERY = 5
@@ -16,10 +18,10 @@ def descend(places: Array, problems: Problems, steps: int) -> tuple[Array, Array
         f = objective(y, problems)
         f.sum().backward()
         path.append(places)
-        values.append(f.data)
-        assert y.grad is not None
+        values.append(f.numpy())
+        grad = y.grad.numpy()
         # f curves no more than ½ d² does, so a step as long as the gradient never overshoots.
-        slope = y.grad - (y.grad * places).sum(-1, keepdims=True) * places
+        slope = grad - (grad * places).sum(-1, keepdims=True) * places
         length = np.sqrt((slope * slope).sum(-1, keepdims=True)) + 1e-12
         places = np.cos(length) * places - np.sin(length) * slope / length
     return np.stack(path), np.stack(values)
@@ -29,7 +31,7 @@ def true_minimum(problems: Problems) -> tuple[Array, Array, Array]:
     """Each problem's best place, its value, and the mean value, which is a random guess's."""
     dimensions = problems.anchors.shape[-1]
     grid = even_places(dimensions, 90 if dimensions == 2 else 300)
-    landscape = objective(Tensor(grid), problems).data
+    landscape = objective(Tensor(grid), problems).numpy()
     # Two valleys can be nearly as deep, so the descent starts from more than the grid's best.
     starts = grid[np.argsort(landscape, axis=1)[:, :3]]
     path, values = descend(starts, problems, steps=12)

@@ -1,6 +1,6 @@
 """A real Transformer, all-MiniLM-L6-v2, in NumPy."""
 
-from ..nn import Array
+from ..arrays import Array
 from .encoder import read
 
 __all__ = ["attend"]

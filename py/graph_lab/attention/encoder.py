@@ -7,10 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from .. import nn
+from ..arrays import Array
 from ..errors import LabError
 from ..files import read_data
-from ..nn import Array, Tensor
+from ..nn import functional as F
 from .quantise import restore
 from .wordpiece import tokenize
 
@@ -34,7 +34,7 @@ class Reading:
     vectors: Array  # [stage, token, unit]: before the first layer, then after each
 
     def attention(self) -> Array:
-        return nn.softmax(Tensor(scaled_scores(self.queries, self.keys))).data
+        return F.softmax(scaled_scores(self.queries, self.keys), -1).numpy()
 
     def embedding(self) -> Array:
         """The whole sentence as one vector of length 1."""
@@ -59,20 +59,23 @@ class Encoder:
         return x @ weight.T + bias
 
     def normalise(self, x: Array, name: str) -> Array:
-        standard = nn.standardise(Tensor(x), epsilon=1e-12).data
+        standard = F.layer_norm(x, x.shape[-1:], eps=1e-12).numpy()
         return standard * self.weights[f"{name}.weight"] + self.weights[f"{name}.bias"]
 
     def layer(self, x: Array, index: int) -> tuple[Array, Array, Array]:
-        """x [token, unit] after one layer, and that layer's queries and keys."""
+        """x ← LayerNorm(x + softmax(Q Kᵀ / √d) V W),  x ← LayerNorm(x + MLP(x))
+
+        Returns x [token, unit], and the layer's queries and keys.
+        """
         q, k, v = (
             self.linear(x, f"{index}.attention.self.{role}")
             .reshape(len(x), HEADS, HEAD_SIZE)
             .swapaxes(0, 1)
             for role in ("query", "key", "value")
         )
-        heard = nn.softmax(Tensor(scaled_scores(q, k))).data @ v
+        mixed = F.softmax(scaled_scores(q, k), -1).numpy() @ v
         x = x + self.linear(
-            heard.swapaxes(0, 1).reshape(x.shape), f"{index}.attention.output.dense"
+            mixed.swapaxes(0, 1).reshape(x.shape), f"{index}.attention.output.dense"
         )
         x = self.normalise(x, f"{index}.attention.output.LayerNorm")
         wide = _gelu(self.linear(x, f"{index}.intermediate.dense"))

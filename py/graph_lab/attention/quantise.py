@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..nn import Array
+from ..arrays import Array
 
 BLOCK = 32
 

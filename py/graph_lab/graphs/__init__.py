@@ -1,1 +1,1 @@
-"""Graphs, and networks that pass messages along their edges."""
+"""Graph networks as the panels use them, and ways to draw a graph."""

@@ -4,22 +4,22 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..nn import Array, Random
-from .graph import Graph
+from ..arrays import Array, Random
+from ..data import Data
 
 
 @lru_cache(maxsize=2)
-def force_layout(graph: Graph, rounds: int = 120, repellers: int = 48) -> Array:
+def force_layout(graph: Data, rounds: int = 120, repellers: int = 48) -> Array:
     """Positions [node, 2] from 0 to 1, where edges pull and all nodes push.
 
     In each round only a sample of the nodes pushes, so the cost grows with the graph and not with
     its square. Positions are complex numbers, x + iy.
     """
-    random, size = Random(0), graph.size
+    random, size = Random(0), graph.num_nodes
     if size > 5000:
         rounds, repellers = rounds // 2, min(repellers, max(250_000 // size, 8))
-    links = graph.links(self_loops=False)
-    degree = links.row_lengths
+    source, target = graph.edge_index.array
+    degree = np.bincount(target, minlength=size)
     z = np.sqrt(size) * (random.randn(size) + 1j * random.randn(size))
     # Large graphs need weak pushes early on, or their communities never find each other.
     for progress in np.linspace(0, 1, rounds, endpoint=False):
@@ -27,11 +27,9 @@ def force_layout(graph: Graph, rounds: int = 120, repellers: int = 48) -> Array:
         dx, dy = z.real[:, None] - others.real, z.imag[:, None] - others.imag
         push = 1 / (dx * dx + dy * dy + 0.002 * size)
         pushed = np.einsum("ij,ij->i", dx, push) + 1j * np.einsum("ij,ij->i", dy, push)
-        pull = z[links.columns] - z[links.rows]
+        pull = z[source] - z[target]
         pull *= np.sqrt(np.abs(pull))
-        pulled = np.bincount(links.rows, pull.real, size) + 1j * np.bincount(
-            links.rows, pull.imag, size
-        )
+        pulled = np.bincount(target, pull.real, size) + 1j * np.bincount(target, pull.imag, size)
         strength = min(1, 0.05 + 2 * progress) * size / len(others)
         force = strength * pushed + pulled - 0.3 * (z - z.mean())  # the last holds islands near
         move = force / (2 * (degree + 1))

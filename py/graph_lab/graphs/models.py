@@ -1,103 +1,97 @@
 """Networks that classify nodes. They differ only in how a layer uses the edges."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 from .. import nn
-from ..nn import Array, Random, Sparse, Tensor
-from .field import Field
+from ..arrays import Array
+from ..autograd import Tensor
+from ..nn import functional as F
+from ..nn.conv.gat import Attention
+from ..nn.layers import glorot_linear
 
 
-class NodeModel(nn.Module):
-    """Layers of the given sizes, features first and classes last, with dropout before each."""
+class GNN(nn.Module):
+    """H′ = σ(conv(H)), layer after layer, with dropout before each and no σ after the last."""
 
-    activation = staticmethod(nn.relu)
+    def __init__(
+        self, convs: Iterable[nn.Module], act: Callable[[Tensor], Tensor] = F.relu
+    ) -> None:
+        self.convs, self.act, self.dropout = nn.ModuleList(convs), act, 0.0
 
-    def __init__(self, sizes: Sequence[int], random: Random) -> None:
-        self.layers = [nn.Linear(inputs, outputs, random) for inputs, outputs in pairwise(sizes)]
-        self.depth = len(self.layers)
+    def embed(self, x: Tensor, edge_index: Tensor) -> Tensor:
+        for conv in list(self.convs)[:-1]:
+            x = self.act(conv(F.dropout(x, self.dropout, self.training), edge_index))
+        return x
 
-    @property
-    def reach(self) -> int:
-        """How many hops away a node can matter."""
-        return self.depth
+    def classify(self, h: Tensor, edge_index: Tensor) -> Tensor:
+        return self.convs[-1](F.dropout(h, self.dropout, self.training), edge_index)
 
-    def layer(
-        self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None
-    ) -> Tensor:
-        raise NotImplementedError
-
-    def decayed(self) -> list[nn.Parameter]:
-        """The weights under the L2 penalty: the first layer's, as in the GCN paper."""
-        return [self.layers[0].weight]
-
-    def smooth(self, values: Tensor, field: Field) -> Tensor:
-        """What happens to the nodes' values after the layers."""
-        return values
-
-    def __call__(
-        self, field: Field, dropout: float = 0, random: Random | None = None
-    ) -> tuple[Tensor, Array]:
-        """The class scores, and the last hidden layer."""
-        h = hidden = self.layer(0, field.features.dropout(dropout, random), field, dropout, random)
-        for index in range(1, self.depth):
-            hidden = self.activation(h)
-            h = self.layer(index, nn.dropout(hidden, dropout, random), field, dropout, random)
-        return self.smooth(h, field), hidden.data
+    def forward(self, x: Tensor, edge_index: Tensor) -> Tensor:
+        return self.classify(self.embed(x, edge_index), edge_index)
 
 
-class GCN(NodeModel):
-    """H′ = Â H W (Kipf & Welling 2017)"""
+class PerNode(nn.Linear):
+    """A layer that ignores the edges."""
 
-    def layer(
-        self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None
-    ) -> Tensor:
-        linear, a_hat = self.layers[index], field.hops[index].symmetric
-        return a_hat @ (h @ linear.weight) + linear.bias
+    def __init__(self, in_channels: int, out_channels: int) -> None:
+        super().__init__(in_channels, out_channels, True, "glorot", "zeros")
 
-
-class SAGE(NodeModel):
-    """h′ᵢ = hᵢ W + mean(hⱼ) V: the node and its neighbours stay apart (Hamilton et al. 2017)"""
-
-    def __init__(self, sizes: Sequence[int], random: Random) -> None:
-        super().__init__(sizes, random)
-        self.neighbour_weights = [nn.glorot(*shape, random) for shape in pairwise(sizes)]
-
-    def layer(
-        self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None
-    ) -> Tensor:
-        hop = field.hops[index]
-        own = self.layers[index](h)[: hop.receivers]
-        return own + hop.neighbour_mean @ (h @ self.neighbour_weights[index])
-
-    def decayed(self) -> list[nn.Parameter]:
-        return [*super().decayed(), self.neighbour_weights[0]]
+    def forward(self, x: Any, edge_index: Any = None) -> Tensor:
+        return super().forward(x)
 
 
-class MLP(NodeModel):
-    """H′ = H W: each node on its own, as if there were no graph."""
+class PredictThenPropagate(GNN):
+    """Each node predicts on its own, and APPNP then smooths the predictions."""
 
-    @property
-    def reach(self) -> int:
-        return 0
+    def __init__(self, convs: Iterable[nn.Module]) -> None:
+        super().__init__(convs)
+        self.propagation = nn.APPNP(K=10, alpha=0.1)
 
-    def layer(
-        self, index: int, h: Tensor | Sparse, field: Field, dropout: float, random: Random | None
-    ) -> Tensor:
-        return self.layers[index](h)
+    def classify(self, h: Tensor, edge_index: Tensor) -> Tensor:
+        return self.propagation(super().classify(h, edge_index), edge_index)
 
 
-class APPNP(MLP):
-    """Predict with an MLP, then repeat Z ← (1 − α) Â Z + α H (Gasteiger et al. 2019)"""
+class GivenAttention(Attention):
+    """The scores are a fixed rule of the target's features and the source's. Only W learns."""
 
-    ALPHA = 0.1
+    rule: Callable[[Array, Array], Array]
 
-    @property
-    def reach(self) -> int:
-        return 10
+    def build(self, bias: bool) -> None:
+        self.lin = glorot_linear(self.in_channels, self.heads * self.out_channels, bias=False)
 
-    def smooth(self, values: Tensor, field: Field) -> Tensor:
-        z, restart = values, self.ALPHA * values
-        for hop in field.hops:
-            z = (1 - self.ALPHA) * (hop.symmetric @ z) + restart[: hop.receivers]
-        return z
+    def score(self, x: Any, edge_index: Any) -> tuple[Tensor, Tensor]:
+        z = self.lin(x).view(-1, self.heads, self.out_channels)
+        return z, self.edge_updater(edge_index, x=x)
+
+    def edge_update(self, x_i: Tensor, x_j: Tensor) -> Tensor:
+        return Tensor(self.rule(x_i.numpy(), x_j.numpy())[:, None].repeat(self.heads, axis=1))
+
+
+def _sage(in_channels: int, out_channels: int) -> nn.SAGEConv:
+    """With first weights like those of the other models here."""
+    conv = nn.SAGEConv(in_channels, out_channels)
+    conv.lin_r = glorot_linear(in_channels, out_channels, bias=False)
+    conv.lin_l = glorot_linear(in_channels, out_channels)
+    return conv
+
+
+def _attention(kinds: Sequence[type[Attention]], sizes: Sequence[int], heads: int) -> GNN:
+    """Hidden layers put their heads side by side. The last has one, unless it is alone."""
+    features, *hidden, classes = sizes
+    inputs = [features, *(heads * units for units in hidden)]
+    convs = [kind(a, b, heads) for kind, a, b in zip(kinds, inputs, hidden, strict=False)]
+    last = kinds[len(hidden)](inputs[-1], classes, 1 if hidden else heads, concat=False)
+    return GNN([*convs, last], F.elu)
+
+
+def build(name: str, sizes: Sequence[int], heads: int = 1) -> GNN:
+    """`sizes` begin with the number of features, and end with that of classes."""
+    depth = len(sizes) - 1
+    if name in ("gat", "gatv2"):
+        return _attention([nn.GATConv if name == "gat" else nn.GATv2Conv] * depth, sizes, heads)
+    if name == "given":
+        return _attention([GivenAttention, *[nn.GATConv] * depth], sizes, heads)
+    layer: Any = {"gcn": nn.GCNConv, "sage": _sage}.get(name, PerNode)
+    return (PredictThenPropagate if name == "appnp" else GNN)(layer(*x) for x in pairwise(sizes))

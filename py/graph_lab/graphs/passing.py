@@ -1,87 +1,99 @@
 """Message passing with no weights to learn: each node combines its neighbours' values."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from ..nn import Array, Pattern, Sparse, Tensor
+from .. import nn
+from ..arrays import Array
+from ..autograd import Tensor
+from ..data import Data
+from ..nn.conv.gcn import gcn_norm
+from ..utils import EdgeIndex, degree
 
 
-def message_weights(links: Pattern, aggregation: str) -> Sparse:
-    """Â: how much of sender j reaches receiver i. Degrees count self-loops, if `links` has any."""
-    degree = links.row_lengths
-    if aggregation == "mean":
-        return Sparse(links, 1 / degree[links.rows])
+class Blend(nn.MessagePassing):
+    """h′ᵢ is the sum, mean or maximum of the hⱼ. With "symmetric" it is Σⱼ hⱼ / √(dᵢ dⱼ)."""
+
+    def __init__(self, aggregation: str) -> None:
+        self.symmetric = aggregation == "symmetric"
+        super().__init__(aggr="sum" if self.symmetric else aggregation)
+
+    def forward(self, h: Any, edge_index: EdgeIndex) -> Tensor:
+        norm = None
+        if self.symmetric:
+            _, norm = gcn_norm(edge_index, num_nodes=len(h), add_self_loops=False)
+        return self.propagate(edge_index, h=h, norm=norm)
+
+    def message(self, h_j: Tensor, norm: Tensor | None) -> Tensor:
+        return h_j if norm is None else h_j * norm.view(-1, 1)
+
+
+class BlendBy(Blend):
+    """With any rule, which turns one node's messages [message, channel] into [channel]."""
+
+    def __init__(self, rule: Callable[[Array], Array]) -> None:
+        super().__init__("sum")
+        self.rule = rule
+
+    def aggregate(self, inputs: Any, index: Any, ptr: None = None, dim_size: Any = None) -> Tensor:
+        ends = np.cumsum(degree(index, dim_size, int).numpy())[:-1]
+        by_node = np.split(inputs.numpy()[np.argsort(index.numpy(), kind="stable")], ends)
+        none = np.zeros(inputs.shape[1])
+        return Tensor([self.rule(messages) if len(messages) else none for messages in by_node])
+
+
+def edge_weights(edge_index: EdgeIndex, size: int, aggregation: str) -> Array:
+    """How much of each edge's message counts."""
     if aggregation == "symmetric":
-        return Sparse(links, 1 / np.sqrt(degree[links.rows] * 1.0 * degree[links.columns]))
-    return Sparse(links, np.ones(len(links.rows)))
+        return gcn_norm(edge_index, num_nodes=size, add_self_loops=False)[1].numpy()
+    if aggregation == "mean":
+        return 1 / degree(edge_index.target, size).numpy()[edge_index.target.array]
+    return np.ones(edge_index.size(1))
 
 
-def propagate(
-    links: Pattern, aggregation: str, values: Array, layers: int, kept: int | None = None
-) -> Array:
-    """values [node, channel] after 0, 1, … `layers` layers. A node that hears nothing gets 0.
-
-    With `kept`, only that many nodes' values are returned.
-    """
-    weights = message_weights(links, aggregation)
-    history = [values[:kept].copy()]
+def unroll(blend: Blend, h: Array, edge_index: EdgeIndex, layers: int, kept: int | None) -> Array:
+    """[layer, node, channel]: the first `kept` nodes' values after 0, 1, … `layers` layers."""
+    history = [h[:kept].copy()]
     for _ in range(layers):
-        if aggregation == "max":
-            values = np.where(links.row_lengths[:, None], links.row_max(values[links.columns]), 0)
-        else:
-            values = (weights @ Tensor(values)).data
-        history.append(values[:kept].copy())
+        h = blend(h, edge_index).numpy()
+        history.append(h[:kept].copy())
     return np.stack(history)
 
 
-def propagate_by(
-    aggregate: Callable[[Array], Array],
-    links: Pattern,
-    values: Array,
-    layers: int,
-    kept: int | None,
-) -> Array:
-    """The same with any rule, which turns what one node hears [sender, channel] into [channel]."""
-    senders = np.split(links.columns[np.argsort(links.rows)], np.cumsum(links.row_lengths)[:-1])
-    silence, history = np.zeros(values.shape[1]), [values[:kept]]
-    for _ in range(layers):
-        values = np.array([aggregate(values[each]) if len(each) else silence for each in senders])
-        history.append(values[:kept].copy())
-    return np.stack(history)
-
-
-def outwards(links: Pattern, most_hops: int = 40) -> Array:
-    """The nodes in order of their distance from the one with most links."""
-    hops = np.full(links.shape[0], most_hops)
-    hops[links.row_lengths.argmax()] = 0
+def outwards(graph: Data, most_hops: int = 40) -> Array:
+    """The nodes in order of their distance from the one with most edges."""
+    source, target = graph.edge_index.array
+    hops = np.full(graph.num_nodes, most_hops)
+    hops[np.bincount(target, minlength=1).argmax()] = 0
     for hop in range(1, most_hops):
-        reached = links.rows[hops[links.columns] == hop - 1]
+        reached = target[hops[source] == hop - 1]
         hops[reached] = np.minimum(hops[reached], hop)
     return np.argsort(hops, kind="stable")
 
 
 def distinctness(vectors: Array) -> float:
     """The mean cosine distance between two nodes: 1 if they share nothing, 0 if all are alike."""
-    lengths = np.sqrt((vectors * vectors).sum(1))
-    unit = vectors[lengths > 0] / lengths[lengths > 0, None]
-    count, total = len(unit), unit.sum(0)
+    lengths = np.sqrt(np.vecdot(vectors, vectors))
+    count = np.count_nonzero(lengths)
+    total = (1 / np.where(lengths, lengths, np.inf)) @ vectors  # of the unit vectors
     if count < 2:
         return 0.0
     return max(0.0, 1 - float(total @ total - count) / (count * (count - 1)))
 
 
-def label_propagation(
-    links: Pattern, known: Array, labels: Array, classes: int, steps: int = 50, keep: float = 0.9
-) -> Array:
-    """Spread the `known` nodes' labels, with no features: F ← keep · ÂF + (1 − keep) · Y.
+def label_propagation(data: Data) -> Array:
+    """Scores [node, class] from the training labels and no features: F ← 0.9 Â F + 0.1 Y.
 
-    This is the method of Zhou et al. 2004. It returns scores [node, class].
+    This is the method of Zhou et al. 2004.
     """
-    weights = message_weights(links, "symmetric")
-    seeds = np.zeros((links.shape[0], classes))
-    seeds[known, labels] = 1
-    scores = seeds
-    for _ in range(steps):
-        scores = keep * (weights @ Tensor(scores)).data + (1 - keep) * seeds
-    return scores
+    known = nn.functional.one_hot(data.y, len(data.class_names)) * data.train_mask.unsqueeze(1)
+    return nn.APPNP(50, 0.1, add_self_loops=False)(known.double(), data.edge_index).numpy()
+
+
+def homophily(data: Data) -> float:
+    """The share of edges that join two nodes of one class."""
+    a, b = data.y.numpy()[data.edge_index.array]
+    known = (a >= 0) & (b >= 0)
+    return float((a == b)[known].sum() / max(known.sum(), 1))

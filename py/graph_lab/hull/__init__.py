@@ -2,9 +2,10 @@
 
 from functools import cache
 
+from ..arrays import Random
+from ..autograd import drawing_from
+from ..datasets.points import as_points
 from ..files import read_weights
-from ..nn import Random
-from ..scatter import as_points
 from .network import WIDTH, Pointer
 
 __all__ = ["predict", "trained"]
@@ -14,9 +15,10 @@ MOST_POINTS = 100_000
 
 @cache
 def trained() -> Pointer:
-    network = Pointer(relative=True, width=WIDTH, random=Random(0))
-    network.load(read_weights("hull"))
-    return network.frozen()
+    with drawing_from(Random(0)):
+        network = Pointer(relative=True, width=WIDTH)
+    network.load_state_dict(read_weights("hull"))
+    return network.requires_grad_(False).eval()
 
 
 def predict(points: object) -> list[int]:

@@ -1,6 +1,6 @@
 """The true convex hull, by Andrew's monotone chain. It labels and judges; it never decodes."""
 
-from ..nn import Array
+from ..arrays import Array
 
 
 def convex_hull(points: Array) -> list[int]:

@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import nn
-from ..nn import Array, Random, Tensor
+from ..arrays import Array, Random
+from ..autograd import Tensor
+from ..nn import functional as F
 from .exact import convex_hull, same_polygon
 from .network import Pointer, centre
 
 _WOBBLE = 0.1
 
 
-class Batch(NamedTuple):
+class Examples(NamedTuple):
     """One row for each pointer after the first, with the true vertices before it filled in."""
 
     sets: Array  # [set, point, 2]
@@ -23,7 +24,7 @@ class Batch(NamedTuple):
     following: Array  # [row]
 
 
-def teach(sets: Array, random: Random) -> Batch:
+def teacher_forcing(sets: Array, random: Random) -> Examples:
     sets = centre(sets)
     rows: list[tuple[int, int, int, int]] = []
     for index, points in enumerate(sets):
@@ -37,18 +38,18 @@ def teach(sets: Array, random: Random) -> Batch:
     edges = sets[owner, current] - sets[owner, previous]
     shaken = edges + edges[:, ::-1] * [1, -1] * random.normal(0, _WOBBLE, (len(edges), 1))
     behind = sets[owner, current] - shaken
-    return Batch(sets, sets[:, :, 0].argmin(1), sets[owner], current, behind, following)
+    return Examples(sets, sets[:, :, 0].argmin(1), sets[owner], current, behind, following)
 
 
-def loss(network: Pointer, batch: Batch) -> Tensor:
+def loss(network: Pointer, batch: Examples) -> Tensor:
     rows = np.arange(len(batch.current))
     scores = network.follow(batch.points, batch.points[rows, batch.current], batch.previous)
     itself = np.zeros(scores.shape)
     itself[rows, batch.current] = -1e9
-    start = nn.cross_entropy(network.start(batch.sets), batch.leftmost)
-    return nn.cross_entropy(scores + itself, batch.following) + 0.1 * start
+    start = F.cross_entropy(network.start(batch.sets), batch.leftmost)
+    return F.cross_entropy(scores + itself, batch.following) + 0.1 * start
 
 
-def share_right(network: Pointer, sets: Array, true_hulls: list[list[int]]) -> float:
+def accuracy(network: Pointer, sets: Array, true_hulls: list[list[int]]) -> float:
     """The share of whole hulls with no mistake."""
     return float(np.mean(list(map(same_polygon, network.hulls(sets), true_hulls))))

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from .. import nn
-from ..nn import Array, Random, Tensor
+from ..arrays import Array
+from ..autograd import Tensor
+from ..nn.layers import glorot_linear
+from ..nn.mlp import MLP
 
 WIDTH = 64  # of the shipped network
 _TIE = 1e-9
@@ -23,14 +26,16 @@ def _unit(vectors: Array) -> Array:
 
 
 class Pointer(nn.Module):
-    def __init__(self, relative: bool, width: int, random: Random) -> None:
+    """uⱼ = MLP(point j, current vertex, previous vertex),  P(next = j) = softmax(u)ⱼ"""
+
+    def __init__(self, relative: bool, width: int) -> None:
         self.relative = relative
-        self.first = nn.glorot(2, 1, random)
-        self.scorer = nn.MLP([4 if relative else 6, width, width, 1], random)
+        self.first = glorot_linear(2, 1, bias=False)
+        self.scorer = MLP([4 if relative else 6, width, width, 1])
 
     def start(self, points: Array) -> Tensor:
         """Scores [set, point] for being the first vertex, from coordinates alone."""
-        return (Tensor(points) @ self.first).reshape(len(points), -1)
+        return self.first(points).view(len(points), -1)
 
     def follow(self, points: Array, current: Array, previous: Array) -> Tensor:
         """Scores [set, point] for coming next. At the first vertex, `previous` is `current`."""
@@ -40,7 +45,7 @@ class Pointer(nn.Module):
         else:
             parts = [points, current, previous]
         inputs = np.concatenate(np.broadcast_arrays(*parts), axis=-1)
-        return self.scorer(Tensor(inputs.reshape(-1, inputs.shape[-1]))).reshape(len(points), -1)
+        return self.scorer(inputs.reshape(-1, inputs.shape[-1])).view(len(points), -1)
 
     def pointers(self, points: Array) -> Iterator[tuple[Array, Array, Array]]:
         """Decode sets [set, point, 2]. Each step yields the open sets, their scores and choices.
@@ -49,7 +54,7 @@ class Pointer(nn.Module):
         geometry: it only forbids other points that were already chosen.
         """
         points, sets = centre(points), np.arange(len(points))
-        scores = self.start(points).data
+        scores = self.start(points).numpy()
         first = previous = current = _best(scores, points, points[:, 0])
         yield sets, scores, first
         used = (points == points[sets, first][:, None]).all(2) & (
@@ -58,7 +63,7 @@ class Pointer(nn.Module):
         while len(sets):
             here, rows = points[sets], np.arange(len(sets))
             at_current = (here == here[rows, current][:, None]).all(2)
-            scores = self.follow(here, here[rows, current], here[rows, previous]).data
+            scores = self.follow(here, here[rows, current], here[rows, previous]).numpy()
             scores[used[sets] | at_current] = -np.inf
             used[sets] |= at_current & (current != first)[:, None]
             chosen = _best(scores, here, here[rows, current])

@@ -9,11 +9,12 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from ..errors import LabError, MissingDataError
+from ..kit.own_function import OwnFunction
 from ..panels import load
-from ..panels.kit.own_function import OwnFunction
 from . import plots
-from .faults import YOUR_CODE, Fault, explain
+from .helping import help
 from .output import Output, Show
+from .tracebacks import YOUR_CODE, CellError, explain
 
 
 def _no_input(prompt: object = "") -> str:
@@ -42,7 +43,7 @@ async def _execute(code: str, names: dict[str, Any]) -> None:
             print(repr(value))
 
 
-def _test(tests: str, names: dict[str, Any]) -> Fault | None:
+def _test(tests: str, names: dict[str, Any]) -> CellError | None:
     try:
         exec(compile(tests, "<tests>", "exec"), dict(names))
     except Exception as error:
@@ -50,8 +51,8 @@ def _test(tests: str, names: dict[str, Any]) -> Fault | None:
         if fault.line:
             return fault
         if isinstance(error, AssertionError):
-            return Fault(f"Not yet. {error}".strip())
-        return Fault(f"The tests could not use what your function gave back. {fault.message}")
+            return CellError(f"Not yet. {error}".strip())
+        return CellError(f"The tests could not use what your function gave back. {fault.message}")
     return None
 
 
@@ -59,7 +60,7 @@ def _lend(panel: str, code: str, names: dict[str, Any]) -> None:
     """From now on, that panel uses the reader's function when it runs in this interpreter."""
     kind = load(panel)
     if not callable(function := names.get(kind.own_name)):
-        raise NameError(f"define {kind.own_name}, which is the function that the figure calls")
+        raise NameError(f"define {kind.own_name}, which is what the figure calls")
 
     def fail(error: Exception) -> LabError:
         _remember(code)  # another cell may have run since
@@ -71,7 +72,10 @@ def _lend(panel: str, code: str, names: dict[str, Any]) -> None:
 async def run(code: str, tests: str, drives: str, show: Show) -> str:
     """JSON: a fault's `message` and `line`, or a `wanted` file to fetch first, or neither."""
     output, outcome = Output(show), {}
-    names = {"__name__": "__main__", "__builtins__": {**vars(builtins), "input": _no_input}}
+    names = {
+        "__name__": "__main__",
+        "__builtins__": {**vars(builtins), "input": _no_input, "help": help},
+    }
     plots.show = output.plot
     with redirect_stdout(output), redirect_stderr(output):
         try:

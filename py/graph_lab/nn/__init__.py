@@ -1,61 +1,58 @@
-"""Reverse-mode automatic differentiation on NumPy arrays. Start reading at `tensor.py`."""
+"""Layers, as in `torch.nn` and `torch_geometric.nn`."""
 
-from .functions import (
-    concatenate,
-    dropout,
-    elu,
-    exp,
-    leaky_relu,
-    log,
-    logsumexp,
-    relu,
-    sigmoid,
-    softmax,
-    softplus,
-    standardise,
-    tanh,
+from . import functional, init
+from .containers import ModuleDict, ModuleList, Sequential
+from .conv import (
+    APPNP,
+    EdgeGatedConv,
+    GATConv,
+    GATv2Conv,
+    GCNConv,
+    GINConv,
+    MessagePassing,
+    SAGEConv,
 )
-from .groups import Groups
-from .layers import MLP, Linear, Module, glorot
-from .losses import binary_cross_entropy, cross_entropy, l1_penalty, l2_penalty, squared_error
-from .optimisers import SGD, Adam, Momentum, Optimiser, cosine_rate
-from .sparse import Pattern, Sparse, gather
-from .tensor import Array, Parameter, Random, Tensor
+from .layers import (
+    CrossEntropyLoss,
+    Dropout,
+    Embedding,
+    Identity,
+    LayerNorm,
+    Linear,
+    MSELoss,
+    ReLU,
+    Tanh,
+)
+from .module import Buffer, Module, Parameter
+from .pool import global_add_pool, global_max_pool, global_mean_pool
 
 __all__ = [
-    "MLP",
-    "SGD",
-    "Adam",
-    "Array",
-    "Groups",
+    "APPNP",
+    "Buffer",
+    "CrossEntropyLoss",
+    "Dropout",
+    "EdgeGatedConv",
+    "Embedding",
+    "GATConv",
+    "GATv2Conv",
+    "GCNConv",
+    "GINConv",
+    "Identity",
+    "LayerNorm",
     "Linear",
+    "MSELoss",
+    "MessagePassing",
     "Module",
-    "Momentum",
-    "Optimiser",
+    "ModuleDict",
+    "ModuleList",
     "Parameter",
-    "Pattern",
-    "Random",
-    "Sparse",
-    "Tensor",
-    "binary_cross_entropy",
-    "concatenate",
-    "cosine_rate",
-    "cross_entropy",
-    "dropout",
-    "elu",
-    "exp",
-    "gather",
-    "glorot",
-    "l1_penalty",
-    "l2_penalty",
-    "leaky_relu",
-    "log",
-    "logsumexp",
-    "relu",
-    "sigmoid",
-    "softmax",
-    "softplus",
-    "squared_error",
-    "standardise",
-    "tanh",
+    "ReLU",
+    "SAGEConv",
+    "Sequential",
+    "Tanh",
+    "functional",
+    "global_add_pool",
+    "global_max_pool",
+    "global_mean_pool",
+    "init",
 ]

@@ -1,102 +1,120 @@
-"""Layers: functions that own parameters."""
+"""The layers that need no graph."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import pairwise
-from typing import Self
+from typing import Any
 
 import numpy as np
 
-from .functions import dropout, relu
-from .sparse import Sparse
-from .tensor import Array, Parameter, Random, Tensor
-
-
-class Module:
-    """Finds the parameters in its attributes, and in the modules and lists among them."""
-
-    def named_parameters(self) -> dict[str, Parameter]:
-        return dict(_find_parameters(self, ()))
-
-    def parameters(self) -> list[Parameter]:
-        return list(self.named_parameters().values())
-
-    def state(self) -> dict[str, Array]:
-        return {name: found.data.copy() for name, found in self.named_parameters().items()}
-
-    def load(self, state: Mapping[str, Array]) -> None:
-        for name, parameter in self.named_parameters().items():
-            parameter.data = state[name].reshape(parameter.shape).astype(parameter.data.dtype)
-
-    def single_precision(self) -> Self:
-        """Use 32-bit weights, which train about twice as fast outside the browser."""
-        for parameter in self.parameters():
-            parameter.data = parameter.data.astype(np.float32)
-        return self
-
-    def frozen(self) -> Self:
-        """For a model that only predicts: it keeps no history, so it needs far less memory."""
-        for parameter in self.parameters():
-            parameter.needs_grad = False
-        return self
-
-    @property
-    def size(self) -> int:
-        return sum(parameter.data.size for parameter in self.parameters())
-
-
-def _find_parameters(value: object, path: tuple[str, ...]) -> Iterator[tuple[str, Parameter]]:
-    if isinstance(value, Parameter):
-        yield ".".join(path), value
-    elif isinstance(value, Module | list):
-        members = vars(value).items() if isinstance(value, Module) else enumerate(value)
-        for name, member in members:
-            yield from _find_parameters(member, (*path, str(name)))
-
-
-def glorot(inputs: int, outputs: int, random: Random) -> Parameter:
-    """Random weights, sized so that signals neither grow nor fade from layer to layer."""
-    limit = np.sqrt(6 / (inputs + outputs))
-    return Parameter(random.uniform(-limit, limit, (inputs, outputs)))
+from ..autograd import Tensor, gather
+from ..autograd.values import unwrap
+from . import functional as F
+from . import init
+from .module import Module, Parameter
 
 
 class Linear(Module):
-    """y = x W + b"""
+    """y = x Wᵀ + b
 
-    def __init__(self, inputs: int, outputs: int, random: Random) -> None:
-        self.weight = glorot(inputs, outputs, random)
-        self.bias = Parameter(np.zeros(outputs))
-
-    def __call__(self, x: Tensor | Sparse) -> Tensor:
-        if isinstance(x, Sparse):
-            return x @ self.weight + self.bias
-        # The same sum as one step, since a small network's time goes on bookkeeping.
-        a, w = x.data, self.weight.data
-        y = a @ w
-        y += self.bias.data
-        return Tensor(
-            y,
-            (x, lambda g: g @ w.T),
-            (self.weight, lambda g: a.mT @ g),
-            (self.bias, lambda g: np.add.reduce(g, 0)),
-        )
-
-
-class MLP(Module):
-    """Linear layers of the given sizes, inputs first, with an activation between each two."""
+    The first weights are PyTorch's. As in PyG, the initialisers may be "glorot" and "zeros".
+    """
 
     def __init__(
-        self, sizes: Sequence[int], random: Random, activation: Callable[[Tensor], Tensor] = relu
+        self,
+        in_features: int,
+        out_features: int,
+        bias: bool = True,
+        weight_initializer: str | None = None,
+        bias_initializer: str | None = None,
     ) -> None:
-        self.layers = [Linear(inputs, outputs, random) for inputs, outputs in pairwise(sizes)]
-        self.activation = activation
+        if in_features < 0:
+            raise ValueError("Give the number of input features: it is not worked out later.")
+        self.in_features, self.out_features = in_features, out_features
+        self.weight_initializer, self.bias_initializer = weight_initializer, bias_initializer
+        # Each input's weights lie together in memory, which is what a sparse product reads.
+        self.weight = Parameter(np.zeros((in_features, out_features)).T)
+        self.bias = Parameter(np.zeros(out_features)) if bias else None
+        self.reset_parameters()
 
-    def activations(self, x: Tensor, rate: float = 0, random: Random | None = None) -> list[Tensor]:
-        """What each layer puts out, with dropout at `rate` on the hidden ones."""
-        hidden = []
-        for layer in self.layers[:-1]:
-            x = dropout(self.activation(layer(x)), rate, random)
-            hidden.append(x)
-        return [*hidden, self.layers[-1](x)]
+    def reset_parameters(self) -> None:
+        limit = max(self.in_features, 1) ** -0.5
+        if self.weight_initializer == "glorot":
+            init.xavier_uniform_(self.weight)
+        else:
+            init.uniform_(self.weight, -limit, limit)
+        if self.bias is not None and self.bias_initializer == "zeros":
+            init.zeros_(self.bias)
+        elif self.bias is not None:
+            init.uniform_(self.bias, -limit, limit)
 
-    def __call__(self, x: Tensor, rate: float = 0, random: Random | None = None) -> Tensor:
-        return self.activations(x, rate, random)[-1]
+    def forward(self, x: Any) -> Tensor:
+        return F.linear(x, self.weight, self.bias)
+
+    def extra_repr(self) -> str:
+        return f"{self.in_features}, {self.out_features}, bias={self.bias is not None}"
+
+
+def glorot_linear(in_features: int, out_features: int, bias: bool = True) -> Linear:
+    return Linear(in_features, out_features, bias, "glorot", "zeros")
+
+
+class Embedding(Module):
+    """A learned vector for each of some things, looked up by number."""
+
+    def __init__(self, num_embeddings: int, embedding_dim: int) -> None:
+        self.num_embeddings, self.embedding_dim = num_embeddings, embedding_dim
+        self.weight = Parameter(np.zeros((num_embeddings, embedding_dim)))
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        init.normal_(self.weight)
+
+    def forward(self, index: Any) -> Tensor:
+        ids = np.asarray(unwrap(index))
+        rows = gather(self.weight, index if ids.ndim == 1 else ids.ravel())
+        return rows.reshape(*ids.shape, self.embedding_dim)
+
+
+class LayerNorm(Module):
+    """y = (x − mean) / √(variance + ε) · γ + β, within each row, as in `torch.nn`."""
+
+    def __init__(self, normalized_shape: int | tuple[int, ...], eps: float = 1e-5) -> None:
+        self.weight = Parameter(np.ones(normalized_shape))
+        self.bias = Parameter(np.zeros(normalized_shape))
+        self.eps = eps
+
+    def forward(self, x: Any) -> Tensor:
+        return F.layer_norm(x, self.weight.shape, self.weight, self.bias, self.eps)
+
+
+class Dropout(Module):
+    """While training, silences a random share p of its input."""
+
+    def __init__(self, p: float = 0.5) -> None:
+        self.p = p
+
+    def forward(self, x: Any) -> Tensor:
+        return F.dropout(x, self.p, self.training)
+
+
+class ReLU(Module):
+    def forward(self, x: Any) -> Tensor:
+        return F.relu(x)
+
+
+class Tanh(Module):
+    def forward(self, x: Any) -> Tensor:
+        return F.tanh(x)
+
+
+class Identity(Module):
+    def forward(self, x: Any) -> Any:
+        return x
+
+
+class CrossEntropyLoss(Module):
+    def forward(self, logits: Any, target: Any) -> Tensor:
+        return F.cross_entropy(logits, target)
+
+
+class MSELoss(Module):
+    def forward(self, x: Any, target: Any) -> Tensor:
+        return F.mse_loss(x, target)

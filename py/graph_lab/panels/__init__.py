@@ -1,8 +1,9 @@
-"""The panels. Each module here declares one, as `PANEL`; `kit` is what they are built from."""
+"""The panels. Each module here declares one, as `PANEL`."""
 
 from importlib import import_module
 
-from .kit.panel import Panel
+from ..kit.host import Host
+from ..kit.panel import Panel
 
 
 def load(name: str) -> type[Panel]:
@@ -11,7 +12,11 @@ def load(name: str) -> type[Panel]:
     return panel
 
 
+def host(name: str) -> Host:
+    return Host(name, load(name))
+
+
 def names() -> list[str]:
     from pkgutil import iter_modules
 
-    return [found.name.replace("_", "-") for found in iter_modules(__path__) if found.name != "kit"]
+    return [found.name.replace("_", "-") for found in iter_modules(__path__)]

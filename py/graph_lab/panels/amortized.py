@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import nn
 from ..amortized import problems as family
 from ..amortized import solvers
 from ..amortized.networks import AnchorGraph, Flat
 from ..amortized.problems import ANCHORS, Problems, objective
-from ..nn import Array, Random, Tensor
-from .kit import parameters as p
-from .kit import training
-from .kit.panel import Frame, Metric, Preset
-from .kit.wire import shades
+from ..arrays import Array, Random
+from ..autograd import Tensor, drawing_from
+from ..kit import controls as p
+from ..kit import training
+from ..kit.panel import Frame, Metric, Preset
+from ..kit.wire import shades
+from ..training import Trainer
 
 UNSEEN, ON_SHOW, BATCH = 1000, 16, 64
 EVALUATIONS, REFINING_STEPS = 40, 3
@@ -71,7 +72,7 @@ class Settings(training.PacedSettings):
             yield "anchors", f"must be {ANCHORS} places, or none"
 
 
-class Exam(NamedTuple):
+class TestSet(NamedTuple):
     """Problems that no network trains on, with what the other methods achieve on them."""
 
     problems: Problems
@@ -84,19 +85,19 @@ class Exam(NamedTuple):
 
 
 @cache
-def _exam(dimensions: int) -> tuple[Exam, Array]:
-    """The exam, and the gap that descent from scratch has closed after each evaluation."""
+def _test_set(dimensions: int) -> tuple[TestSet, Array]:
+    """The test set, and the gap that descent from scratch has closed after each evaluation."""
     random = Random([0, 2])
     problems = family.draw(UNSEEN, dimensions, random)
-    exam = Exam(problems, *solvers.true_minimum(problems)[1:])
-    return exam, exam.gap_closed(solvers.from_scratch(problems, EVALUATIONS, random))
+    test_set = TestSet(problems, *solvers.true_minimum(problems)[1:])
+    return test_set, test_set.gap_closed(solvers.from_scratch(problems, EVALUATIONS, random))
 
 
 @lru_cache(maxsize=1)
 def _on_show(
     dimensions: int, index: int, moved: tuple[tuple[float, float], ...]
 ) -> tuple[Problems, Frame]:
-    problem = _exam(dimensions)[0].problems.take(slice(index, index + 1))
+    problem = _test_set(dimensions)[0].problems.take(slice(index, index + 1))
     if moved:
         longitude, latitude = np.radians(moved).T
         anchors = family.from_angles(longitude, latitude * (dimensions == 3))
@@ -108,7 +109,7 @@ def _on_show(
             np.pi * ((np.arange(n) + 0.5) - n / 2) / MAP_ROWS for n in (2 * MAP_ROWS, MAP_ROWS)
         )
         places = family.from_angles(*np.meshgrid(longitudes, latitudes)).reshape(-1, 3)
-    landscape = objective(Tensor(places), problem).data[0]
+    landscape = objective(Tensor(places), problem).numpy()[0]
     place, value, _ = solvers.true_minimum(problem)
     return problem, {
         "anchors": problem.anchors,
@@ -155,42 +156,45 @@ class Amortized(training.TrainingPanel):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self.dimensions = 2 if settings.space == "circle" else 3
-        self.random = Random([settings.seed, 1])  # a stream apart from the exam's
-        self.model = (AnchorGraph if settings.network == "graph" else Flat)(
-            self.dimensions, self.random
-        )
-        self.optimiser = nn.Adam(self.model.parameters(), rate=0)
-        self.exam, self.from_scratch = _exam(self.dimensions)
+        self.random = Random([settings.seed, 1])  # a stream apart from the test set's
+        with drawing_from(self.random):
+            self.model = (AnchorGraph if settings.network == "graph" else Flat)(self.dimensions)
+        self.trainer = Trainer(self.model, self._losses)
+        self.test_set, self.from_scratch = _test_set(self.dimensions)
         self.known = family.draw(settings.problems, self.dimensions, self.random)
         if settings.problems:
             sample = self.known.take(slice(UNSEEN))
-            self.known_exam = Exam(sample, *solvers.true_minimum(sample)[1:])
+            self.known_test_set = TestSet(sample, *solvers.true_minimum(sample)[1:])
         self.record()
 
     def train_epoch(self) -> Iterator[float]:
+        return self.trainer.train_epoch(self.cosine_rate)
+
+    def _losses(self) -> Iterator[Tensor]:
         if self.settings.problems:
             batch = self.known.take(self.random.permutation(self.settings.problems)[:BATCH])
         else:
             batch = family.draw(BATCH, self.dimensions, self.random)
-        loss = objective(self.model(batch), batch).mean()
-        self.optimiser.rate = nn.cosine_rate(self.settings.learning_rate, self.progress)
-        self.optimiser.minimise(loss)
-        yield float(loss.data)
+        yield objective(self.model(batch), batch).mean()
+
+    def _predict(self, problems: Problems) -> Tensor:
+        with self.trainer.evaluating():
+            return self.model(problems)
 
     def record(self) -> None:
-        # The exam costs as much as many steps, so between these the last one stays on show.
+        # Testing costs as much as many steps, so between these the last one stays on show.
         if self.epoch > 3 and not self.is_due(CURVE_EVERY):
             return
-        problems = self.exam.problems
-        _, values = solvers.descend(self.model(problems).data, problems, REFINING_STEPS)
-        self.refined = self.exam.gap_closed(values[..., 0])
-        _, best, guess = self.exam
+        problems = self.test_set.problems
+        _, values = solvers.descend(self._predict(problems).numpy(), problems, REFINING_STEPS)
+        self.refined = self.test_set.gap_closed(values[..., 0])
+        _, best, guess = self.test_set
         self.each = ((guess - values[0, :, 0]) / (guess - best))[:ON_SHOW]
         self.results = {"gap_closed": float(self.refined[0])}
         if self.settings.problems:
-            known = self.known_exam.problems
-            reached = objective(self.model(known), known).data[:, 0]
-            self.results["train_gap_closed"] = float(self.known_exam.gap_closed(reached))
+            known = self.known_test_set.problems
+            reached = objective(self._predict(known), known).numpy()[:, 0]
+            self.results["train_gap_closed"] = float(self.known_test_set.gap_closed(reached))
         self.curves.add(self.epoch, self.results)
 
     @property
@@ -228,11 +232,11 @@ class Amortized(training.TrainingPanel):
 
     def frame(self) -> Frame:
         problem, drawn = _on_show(self.dimensions, self.settings.problem - 1, self.settings.anchors)
-        prediction = self.model(problem)
+        prediction = self._predict(problem)
         return {
             **drawn,
-            "prediction": prediction.data,
-            "prediction_value": objective(prediction, problem).data[0, 0],
+            "prediction": prediction.numpy(),
+            "prediction_value": objective(prediction, problem).numpy()[0, 0],
             "each": self.each,
             "refined": self.refined,
             "curves": self.curves.frame(),

@@ -5,14 +5,14 @@ from dataclasses import asdict
 
 from ..agents import avatar
 from ..agents.contrast import CONTROLS, Search
+from ..kit import controls as p
+from ..kit import own_data
+from ..kit.agent import AgentPanel, role
+from ..kit.panel import Action, Frame, Metric, Preset, Work
+from ..kit.settings import Recipe
+from ..kit.training import PacedSettings
 from ..llm.asking import Script
 from ..retrieval.stores import HARD_TOOLS, TOOLS
-from .kit import own_data
-from .kit import parameters as p
-from .kit.agent import AgentPanel, role
-from .kit.panel import Action, Frame, Metric, Preset, Work
-from .kit.settings import Recipe
-from .kit.training import PacedSettings
 from .retrieval import engine_for
 
 MOST_ROUNDS = 12
@@ -82,7 +82,7 @@ class Avatar(AgentPanel):
     title = "An agent that learns from its failures"
     hint = "Press Run, and read each round. Then take the comparator's seat, and try to do better."
     declared = Settings
-    core = ("agents.avatar:tune_weights", "agents.contrast:by_rule")
+    core = ("agents.avatar:write_instructions", "agents.contrast:by_rule")
     takes = own_data.KNOWLEDGE_FILES
     settings: Settings
     roles = ("comparator", "assistant")
@@ -191,7 +191,7 @@ class Avatar(AgentPanel):
 
     def frame(self) -> Frame:
         return {
-            "desk": self.desk(),
+            "session": self.session(),
             "tools": [tool._asdict() for tool in self.search.tools],
             "rounds": [
                 asdict(done) | {"cases": [c._asdict() for c in done.cases]}

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..agents.collab import FUTURES, POLICIES, Cast, Future, assistant_turn
-from ..agents.requests import TASKS, Task
 from ..agents.rewards import Outcomes
+from ..agents.tasks import TASKS, Task
 from ..errors import LabError
+from ..kit import controls as p
+from ..kit.agent import SESSION_GESTURES, AgentPanel, role
+from ..kit.panel import Action, Frame, Metric, Preset, Work
+from ..kit.training import PacedSettings
 from ..llm.asking import Reply, Script
-from .kit import parameters as p
-from .kit.agent import DESK_GESTURES, AgentPanel, role
-from .kit.panel import Action, Frame, Metric, Preset, Work
-from .kit.training import PacedSettings
 
 HIGHEST_COST = 0.05
 OWN = {"request": ["own"]}
@@ -91,7 +91,7 @@ class Collab(AgentPanel):
     title = "Answer now, or ask first?"
     hint = "Predict which first reply ends better. Then raise the cost of a word, and see who wins."
     declared = Settings
-    core = ("agents.rewards:multiturn_reward", "agents.rewards:Outcomes")
+    core = ("agents.collab:Future.play", "agents.rewards:multiturn_reward")
     settings: Settings
     roles = Cast._fields
     measures = (
@@ -102,7 +102,7 @@ class Collab(AgentPanel):
         Metric("flip_word_cost", "Word cost where it flips"),
     )
     actions = (Action("run", "Run"), Action("cancel", "Cancel"), Action("reset", "Reset"))
-    gestures = (*DESK_GESTURES, "say", "forget")
+    gestures = (*SESSION_GESTURES, "say", "forget")
     presets = (
         Preset("A vague request", "The person knows what they want, and has not said it.", {}),
         Preset(
@@ -208,7 +208,7 @@ class Collab(AgentPanel):
     def frame(self) -> Frame:
         cost, done = self.settings.word_cost, self._done()
         frame: Frame = {
-            "desk": self.desk(),
+            "session": self.session(),
             "tree": self._tree(self.trials[self.settings.request]),
             "chat": [(text, reply.shown()) for text, reply in self.chat],
             "results": [],

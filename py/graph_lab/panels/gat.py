@@ -1,24 +1,27 @@
 """A graph attention network learns which neighbours to listen to, with each step's numbers."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from ..data import karate
+from ..arrays import Array, Random
+from ..autograd import drawing_from, softmax
+from ..data import Data
+from ..datasets import generated, karate
 from ..errors import LabError
-from ..graphs import generate
-from ..graphs.field import Field, receptive_field
-from ..graphs.gat import GAT, GATv2
-from ..graphs.graph import NodeTask
+from ..graphs import models
+from ..graphs.classifier import NodeClassifier
 from ..graphs.layout import force_layout
-from ..graphs.learner import NodeLearner
-from ..graphs.models import GCN, NodeModel
-from ..nn import Array, Module, Random
+from ..kit import controls as p
+from ..kit import own_data, training
+from ..kit.panel import Frame, Metric, Preset
+from ..kit.settings import Recipe
+from ..nn import Module
+from ..nn.conv.gat import Attention
+from ..nn.conv.gcn import gcn_norm
 from ..uploads import MOST_NODES
-from .kit import own_data, training
-from .kit import parameters as p
-from .kit.panel import Frame, Metric, Preset
-from .kit.settings import Recipe
+from ..utils import EdgeIndex, add_self_loops
 
 NODES = 600
 MOST_OWN_INPUTS = 5_000_000  # numbers in each array that the reader's function is given
@@ -72,16 +75,16 @@ class Settings(training.PacedSettings):
     )
 
 
-def _informative(task: NodeTask, field: Field, has_witnesses: bool) -> Array:
-    """The links that come from a witness or, in other graphs, from the same class."""
-    links = field.hops[0].links
-    if not has_witnesses:
-        return task.labels[links.rows] == task.labels[links.columns]
-    return generate.is_witness(task)[links.columns]
+class Steps(NamedTuple):
+    """What the first layer computes, in order."""
+
+    projected: Array  # [node, head, unit]
+    scores: Array | None  # [edge, head]
+    weights: Array  # [edge, head]
 
 
-def _whole(task: NodeTask) -> Field:
-    return receptive_field(task.graph, task.features, np.arange(task.graph.size), 1)
+def _with_loops(data: Data) -> EdgeIndex:
+    return add_self_loops(data.edge_index, num_nodes=data.num_nodes)[0]
 
 
 class GraphAttention(training.TrainingPanel):
@@ -90,11 +93,11 @@ class GraphAttention(training.TrainingPanel):
         "Press Reset to see untrained attention. Then press Train, and watch it find the witness."
     )
     declared = Settings
-    core = ("graphs.gat:Attention",)
+    core = ("nn.conv.gat:GATConv", "nn.conv.gat:Attention.message")
     own_name, own_replaces = "score", ("model",)
     takes = own_data.GRAPH_FILES
     settings: Settings
-    model: NodeModel
+    model: models.GNN
     measures = (
         Metric("epoch", "Epoch", "count"),
         Metric("nodes", "Nodes", "count"),
@@ -123,88 +126,82 @@ class GraphAttention(training.TrainingPanel):
         dataset = "file" if settings.files else settings.dataset
         self.has_witnesses = dataset in ("five", "generated")
         if settings.files:
-            from ..readers.node_task import read_node_task
+            from ..io.node_task import read_node_task
 
-            self.task, self.understood = read_node_task(
+            self.data, self.understood = read_node_task(
                 settings.files, settings.label, settings.roles, settings.data_seed
             )
         elif self.has_witnesses:
-            self.task = generate.witnesses(NODES, Random(settings.data_seed))
+            self.data = generated.witnesses(NODES, Random(settings.data_seed))
         else:
-            self.task = karate.karate(karate.LEADERS)
+            self.data = karate.karate(karate.LEADERS)
         self.model_name = "own" if self.own else settings.model
-        self.learner, self.baseline = self._learner(self.model_name), self._learner("gcn")
-        self.model = self.learner.model
-        self.field = _whole(self.task)
-        self.informative = _informative(self.task, self.field, self.has_witnesses)
-        self.tested = np.isin(self.field.hops[0].links.rows, self.task.test)
-        self.shown = generate.five_witnessed() if dataset == "five" else self.task
-        self.shown_field = _whole(self.shown)
+        self.classifier = self._classifier("given" if self.own else settings.model)
+        self.model, self.baseline = self.classifier.model, self._classifier("gcn")
+        source, self.target = _with_loops(self.data).array
+        labels, self.tested = self.data.y.numpy(), self.data.test_mask.numpy()
+        # An informative edge comes from a witness or, in other graphs, from the same class.
+        self.informative = self.tested[self.target] & (
+            generated.is_witness(self.data)[source]
+            if self.has_witnesses
+            else labels[source] == labels[self.target]
+        )
+        self.uniform_share = self._informative_share(np.ones(len(source)))
+        self.shown = generated.five_witnessed() if dataset == "five" else self.data
         self.first_name = int(dataset == "five")  # the walk-through counts from 1
         self.record()
 
-    def _learner(self, name: str) -> NodeLearner:
-        random, task = Random([self.settings.seed, 1]), self.task
-        sizes = [task.features.shape[1], *[UNITS] * (not self.has_witnesses), len(task.class_names)]
-        if name == "gcn":
-            return NodeLearner(task, GCN(sizes, random), random)
-        model = (GATv2 if name == "gatv2" else GAT)(sizes, random, self.settings.heads)
-        if own := self.own:
-            if (2 * len(task.graph.edges) + task.graph.size) * sizes[0] > MOST_OWN_INPUTS:
+    def _classifier(self, name: str) -> NodeClassifier:
+        random, data = Random([self.settings.seed, 1]), self.data
+        sizes = [data.num_features, *[UNITS] * (not self.has_witnesses), len(data.class_names)]
+        with drawing_from(random):
+            model = models.build(name, sizes, self.settings.heads)
+        if name == "given" and (own := self.own):
+            if (data.num_edges + data.num_nodes) * sizes[0] > MOST_OWN_INPUTS:
                 raise LabError("This graph has too many links and features for your own score.")
-            model.score_by(
-                lambda receivers, senders: own((len(senders),), receivers, senders), random
-            )
-        return NodeLearner(task, model, random)
+            model.convs[0].rule = lambda x_i, x_j: own((len(x_j),), x_i, x_j)
+        return NodeClassifier(model, data, random)
 
     def networks(self) -> dict[str, Module]:
         return {"model": self.model, "gcn": self.baseline.model}
 
     def train_epoch(self) -> Iterator[float]:
         dropout = 0.5 if self.settings.files else 0  # real graphs overfit without it
-        self.baseline.step(self.settings.learning_rate, dropout=dropout, l2=0.0005)
-        yield self.learner.step(self.settings.learning_rate, dropout=dropout, l2=0.0005)
+        for classifier in (self.baseline, self.classifier):
+            yield from classifier.train_epoch(self.settings.learning_rate, dropout, l2=0.0005)
 
-    def _steps(self, field: Field) -> tuple[Array, Array | None, Array, Array]:
-        """The first layer's projections, scores, weights and results, each with a head axis."""
-        hop = field.hops[0]
-        if isinstance(self.model, GAT):
-            z, scores, attention, result = (
-                step.data for step in self.model.attentions[0](field.features, hop)
-            )
-            return z.reshape(result.shape), scores, attention, result
-        projected = field.features @ self.model.layers[0].weight
-        blended = (hop.symmetric @ projected).data
-        return projected.data[:, None], None, hop.symmetric.values[:, None], blended[:, None]
+    def _steps(self, data: Data) -> Steps:
+        conv, edges = self.model.convs[0], _with_loops(data)
+        with self.classifier.trainer.evaluating():
+            if isinstance(conv, Attention):
+                z, e = conv.score(data.x, edges)
+                return Steps(z.numpy(), e.numpy(), softmax(e, edges.target).numpy())
+            _, norm = gcn_norm(data.edge_index, num_nodes=data.num_nodes)
+            return Steps(conv.lin(data.x).numpy()[:, None], None, norm.numpy()[:, None])
 
     def _informative_share(self, weights: Array) -> float:
-        """Of all that a test node hears, the mean share that comes over informative links."""
-        rows = self.field.hops[0].links.rows
-        shares = weights / np.bincount(rows, weights)[rows]
-        return float(shares[self.informative & self.tested].sum() / len(self.task.test))
+        """Of a test node's weights, the mean share that is on informative edges."""
+        shares = weights / np.bincount(self.target, weights)[self.target]
+        return float(shares[self.informative].sum() / self.tested.sum())
 
     def record(self) -> None:
-        if self.task.graph.size > NODES and not self.is_due(10):
+        if self.data.num_nodes > NODES and not self.is_due(10):
             return
-        task, weights = self.task, self._steps(self.field)[2].mean(1)
         self.results = {
-            "test_accuracy": task.accuracy(self.learner.predict()[0], task.test),
+            "test_accuracy": self.classifier.test_accuracy(),
             "gcn_accuracy": self.baseline.test_accuracy(),
-            "informative_share": self._informative_share(weights),
-            "uniform_share": self._informative_share(np.ones(len(weights))),
+            "informative_share": self._informative_share(self._steps(self.data).weights.mean(1)),
+            "uniform_share": self.uniform_share,
         }
         self.curves.add(self.epoch, self.results)
 
     def metrics(self) -> dict[str, float]:
-        return {
-            "epoch": self.epoch,
-            **(self.task.graph.counts() if self.understood else {}),
-            **self.results,
-        }
+        counts = {"nodes": self.data.num_nodes, "edges": self.data.num_edges // 2}
+        return {"epoch": self.epoch, **(counts if self.understood else {}), **self.results}
 
     def summary(self) -> str:
-        results, tested = self.results, len(self.task.test)
-        graph = f"a graph of {self.task.graph.size:,} nodes"
+        results, tested = self.results, int(self.tested.sum())
+        graph = f"a graph of {self.data.num_nodes:,} nodes"
         source = "witnesses" if self.has_witnesses else "their own class"
         return (
             f"Trained on {graph}, this network gets "
@@ -216,42 +213,41 @@ class GraphAttention(training.TrainingPanel):
     def scene(self) -> Frame:
         shown = self.shown
         scene: Frame = {
-            "size": shown.graph.size,
+            "size": shown.num_nodes,
             "first_name": self.first_name,
-            "labels": shown.labels,
+            "labels": shown.y.numpy(),
             "class_names": shown.class_names,
             "model": Settings.model.options.get(self.model_name, "yours"),
             "model_name": self.model_name,
         }
         if self.has_witnesses:
-            scene["witnesses"] = generate.is_witness(shown)
-        if shown.graph.size <= 60:  # a large graph is drawn one neighbourhood at a time
-            places = np.array(FIVE_PLACES) if self.has_witnesses else force_layout(shown.graph)
-            scene |= {"positions": places, "edges": shown.graph.edges}
+            scene["witnesses"] = generated.is_witness(shown)
+        if shown.num_nodes <= 60:  # a large graph is drawn one neighbourhood at a time
+            places = np.array(FIVE_PLACES) if self.has_witnesses else force_layout(shown)
+            scene |= {"positions": places, "edges": shown.edge_index.undirected}
         return scene
 
     def frame(self) -> Frame:
-        links = self.shown_field.hops[0].links
-        node = min(max(self.settings.node - self.first_name, 0), links.shape[0] - 1)
-        heard = np.flatnonzero(links.rows == node)
-        heard = heard[np.argsort(links.columns[heard])]
-        senders = links.columns[heard]
-        projected, scores, weights, result = self._steps(self.shown_field)
+        source, target = _with_loops(self.shown).array
+        node = min(max(self.settings.node - self.first_name, 0), self.shown.num_nodes - 1)
+        incoming = np.flatnonzero(target == node)
+        incoming = incoming[np.argsort(source[incoming])]
+        senders, steps = source[incoming], self._steps(self.shown)
+        projected, weights = steps.projected[senders], steps.weights[incoming]
+        result = (weights[..., None] * projected).sum(0)
         head = min(self.settings.head, weights.shape[1])
         single = max(head, 1) - 1  # projections and scores cannot be averaged, so show the first
         return {
             "node": node,
             "head": head,
             "senders": senders,
-            "degrees": links.row_lengths[senders],
-            "features": None
-            if not self.has_witnesses
-            else self.shown.features.take_rows(senders).to_dense(),
-            "projected": projected[senders, single],
-            "scores": None if scores is None else scores[heard, single],
+            "degrees": np.bincount(target)[senders],
+            "features": self.shown.x.numpy()[senders] if self.has_witnesses else None,
+            "projected": projected[:, single],
+            "scores": None if steps.scores is None else steps.scores[incoming, single],
             "heads": weights.shape[1],
-            "weights": weights[heard, single] if head else weights[heard].mean(1),
-            "result": result[node, single] if head else result[node].mean(0),
+            "weights": weights[:, single] if head else weights.mean(1),
+            "result": result[single] if head else result.mean(0),
             "curves": self.curves.frame(),
         }
 

@@ -2,34 +2,29 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from itertools import pairwise
 
 import numpy as np
 
 from .. import nn
-from ..data import cora, karate
+from ..arrays import Array, Random
+from ..autograd import drawing_from
+from ..data import Data
+from ..datasets import cora, karate
+from ..datasets.generated import communities
 from ..graphs import models
-from ..graphs.gat import GAT, GATv2
-from ..graphs.generate import communities
-from ..graphs.graph import NodeTask
+from ..graphs.classifier import NodeClassifier
 from ..graphs.layout import Projector, fit_to_square, force_layout
-from ..graphs.learner import NodeLearner
-from ..graphs.passing import label_propagation
-from ..nn import Array, Random, Tensor
-from .kit import own_data, training
-from .kit import parameters as p
-from .kit.panel import Frame, Metric, Preset
-from .kit.settings import Recipe
-from .kit.wire import shades
+from ..graphs.passing import homophily, label_propagation
+from ..kit import controls as p
+from ..kit import own_data, training
+from ..kit.own_function import OwnLayer
+from ..kit.panel import Frame, Metric, Preset, Work
+from ..kit.settings import Recipe
+from ..kit.wire import shades
+from ..nn import functional as F
+from ..training import accuracy
 
-MODELS: dict[str, type[models.NodeModel]] = {
-    "gcn": models.GCN,
-    "sage": models.SAGE,
-    "appnp": models.APPNP,
-    "gat": GAT,
-    "gatv2": GATv2,
-    "mlp": models.MLP,
-}
 GENERATED = {"dataset": ["generated"]}
 ATTENTIVE = {"model": ["gat", "gatv2"]}
 CHECK_EVERY = 10  # epochs
@@ -132,7 +127,7 @@ class Settings(training.PacedSettings):
         return "here" if cora.has_public_split() else "missing"
 
 
-def _task(settings: Settings) -> NodeTask:
+def _built_in(settings: Settings) -> Data:
     if settings.dataset == "cora":
         return cora.cora(settings.split, settings.data_seed)
     if settings.dataset == "generated":
@@ -140,20 +135,15 @@ def _task(settings: Settings) -> NodeTask:
     return karate.karate(tuple(set(settings.labelled)))
 
 
-class Checkpoint(NamedTuple):
-    loss: float
-    epoch: int
-    state: dict[str, Array]
-
-
 class NodeClassification(training.TrainingPanel):
     title = "A graph network learns from a few labels"
     hint = "Press Train. Then click other members to label them, or switch to Cora's 2,708 papers."
     declared = Settings
-    core = ("graphs.models:GCN", "graphs.models:NodeModel.__call__")
+    core = ("nn.conv.gcn:GCNConv", "nn.conv.gcn:gcn_norm", "graphs.models:GNN")
+    own_name = "Layer"
     takes = own_data.GRAPH_FILES
     settings: Settings
-    model: models.NodeModel
+    model: models.GNN
     measures = (
         Metric("epoch", "Epoch", "count"),
         Metric("nodes", "Nodes", "count"),
@@ -161,6 +151,7 @@ class NodeClassification(training.TrainingPanel):
         Metric("train_loss", "Training loss"),
         Metric("validation_accuracy", "Validation accuracy", "share"),
         Metric("test_accuracy", "Test accuracy", "share"),
+        Metric("built_in_accuracy", "The built-in model's", "share"),
         Metric("no_graph_accuracy", "Without the graph", "share"),
         Metric("label_propagation_accuracy", "Label propagation", "share"),
     )
@@ -186,137 +177,151 @@ class NodeClassification(training.TrainingPanel):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         if settings.files:
-            from ..readers.node_task import read_node_task
+            from ..io.node_task import read_node_task
 
-            task, self.understood = read_node_task(
+            self.data, self.understood = read_node_task(
                 settings.files, settings.label, settings.roles, settings.data_seed
             )
         else:
-            task = _task(settings)
-        self.task = task
-        self.learner = self._learner(MODELS[settings.model], settings.depth, settings.width)
-        self.model = self.learner.model
-        # The baseline is the same for every model: two layers of 16, trained step for step.
-        self.no_graph = self._learner(models.MLP, depth=2, width=16)
-        spread = label_propagation(
-            task.graph.links(self_loops=False),
-            task.train,
-            task.labels[task.train],
-            len(task.class_names),
-        )
-        self.spread_accuracy = task.accuracy(spread, task.test)
+            self.data = _built_in(settings)
+        self.parts = {
+            name: (np.flatnonzero(mask), self.data.y[mask].numpy())
+            for name in ("train_mask", "val_mask", "test_mask")
+            if (mask := self.data[name]).any()
+        }
+        self.patience = settings.patience if "val_mask" in self.parts else 0
+        shape = settings.depth, settings.width
+        self.classifier = self._classifier("own" if self.own else settings.model, *shape)
+        self.model, self.trainer = self.classifier.model, self.classifier.trainer
+        # This baseline is the same for every model: two layers of 16, trained step for step.
+        self.baselines = {"no_graph": self._classifier("mlp", depth=2, width=16)}
+        if self.own:
+            self.baselines["built_in"] = self._classifier(settings.model, *shape)
+        self.spread_accuracy = self._accuracy(label_propagation(self.data), "test_mask")
+        self.is_small = self.data.num_nodes < 1000
         self.projector = Projector()
         self._evaluated = -1
-        self.best = Checkpoint(np.inf, 0, self.model.state())
-        self.stopped = False
         self.record()
 
-    def _learner(self, kind: type[models.NodeModel], depth: int, width: int) -> NodeLearner:
+    def _classifier(self, name: str, depth: int, width: int) -> NodeClassifier:
         random = Random([self.settings.seed, 1])  # a stream apart from the data's
-        sizes = [self.task.features.shape[1], *[width] * (depth - 1), len(self.task.class_names)]
-        model = (
-            kind(sizes, random, self.settings.heads)
-            if issubclass(kind, GAT)
-            else kind(sizes, random)
-        )
-        return NodeLearner(self.task, model, random)
+        sizes = [self.data.num_features, *[width] * (depth - 1), len(self.data.class_names)]
+        with drawing_from(random):
+            if name == "own" and self.own:
+                model = models.GNN(OwnLayer(self.own, *pair) for pair in pairwise(sizes))
+            else:
+                model = models.build(name, sizes, self.settings.heads)
+        return NodeClassifier(model, self.data, random, self.patience, prune=name != "own")
 
     def networks(self) -> dict[str, nn.Module]:
-        return {"model": self.model, "no_graph": self.no_graph.model}
+        return {"model": self.model, **{name: x.model for name, x in self.baselines.items()}}
 
     def restored(self, epoch: int) -> None:
         self._evaluated = -1
+        self.trainer.restart(epoch)
         super().restored(epoch)
 
     def train_epoch(self) -> Iterator[float]:
         settings = self.settings
-        self.no_graph.step(
-            Settings.learning_rate.default, Settings.dropout.default, Settings.l2.default
-        )
-        yield self.learner.step(settings.learning_rate, settings.dropout, settings.l2)
+        chosen = settings.learning_rate, settings.dropout, settings.l2
+        usual = Settings.learning_rate.default, Settings.dropout.default, Settings.l2.default
+        for name, baseline in self.baselines.items():
+            yield from baseline.train_epoch(*(usual if name == "no_graph" else chosen))
+        yield from self.classifier.train_epoch(*chosen)
 
-    def record(self) -> None:
-        # Predicting a large graph costs more than a training step, so its curve has fewer points.
-        if self.task.graph.size < 1000 or self.epoch % CHECK_EVERY == 0:
-            self._evaluate()
-        if self.settings.patience and len(self.task.validation) and not self.stopped:
-            self._stop_early()
+    def step(self) -> Work:
+        if not self.trainer.stopped:
+            yield from super().step()
 
     @property
     def finished(self) -> bool:
-        return self.stopped or super().finished
+        return self.trainer.stopped or super().finished
 
-    def _stop_early(self) -> None:
-        if self.epoch % CHECK_EVERY and not self.finished:
-            return
-        self._evaluate()
-        if (loss := self._loss(self.task.validation)) < self.best.loss:
-            self.best = Checkpoint(loss, self.epoch, self.model.state())
-        self.stopped = self.epoch - self.best.epoch >= self.settings.patience
-        if self.finished:
-            self.model.load(self.best.state)
-            self._evaluated = -1
+    def record(self) -> None:
+        is_checked = self.epoch % CHECK_EVERY == 0
+        # Predicting a large graph costs more than a training step, so its curve has fewer points.
+        if is_checked or (
+            self.is_small and self.epoch % training.stride(self.settings.epochs) == 0
+        ):
+            self._evaluate()
+        if self.patience and (is_checked or self.finished):
+            self._evaluate()
+            self.trainer.validate(self._loss("val_mask"))
+            if self.finished:
+                self.trainer.keep_best()
+                self._evaluated = -1
 
-    def _loss(self, nodes: Array) -> float:
-        return float(nn.cross_entropy(Tensor(self.scores[nodes]), self.task.labels[nodes]).data)
+    def _scored(self, scores: Array, mask: str) -> tuple[Array, Array]:
+        nodes, labels = self.parts[mask]
+        return scores.take(nodes, 0), labels
+
+    def _loss(self, mask: str) -> float:
+        return F.cross_entropy(*self._scored(self.scores, mask)).item()
+
+    def _accuracy(self, scores: Array, mask: str) -> float:
+        return accuracy(*self._scored(scores, mask))
 
     def _evaluate(self) -> None:
         if self._evaluated == self.epoch:
             return
-        self._evaluated, task = self.epoch, self.task
-        self.scores, self.hidden = self.learner.predict()
+        self._evaluated = self.epoch
+        self.scores, self.hidden = self.classifier.predict()
         self.results = {
-            "train_loss": self._loss(task.train),
-            "test_accuracy": task.accuracy(self.scores, task.test),
-            "no_graph_accuracy": self.no_graph.test_accuracy(),
+            "train_loss": self._loss("train_mask"),
+            "test_accuracy": self._accuracy(self.scores, "test_mask"),
+            **{f"{name}_accuracy": x.test_accuracy() for name, x in self.baselines.items()},
             "label_propagation_accuracy": self.spread_accuracy,
         }
-        if len(task.validation):
-            self.results["validation_accuracy"] = task.accuracy(self.scores, task.validation)
+        if "val_mask" in self.parts:
+            self.results["validation_accuracy"] = self._accuracy(self.scores, "val_mask")
         self.curves.add(self.epoch, self.results)
 
     def metrics(self) -> dict[str, float]:
         self._evaluate()
-        return {"epoch": self.epoch, **self.task.graph.counts(), **self.results}
-
-    def summary(self) -> str:
-        metrics, tested = self.metrics(), len(self.task.test)
-        kept = f" Epoch {self.best.epoch:,} did best on validation, so its weights were kept."
-        split = f" of Cora's {self.settings.split} split" * ("split" not in self.settings.unused())
-        return (
-            f"From {len(self.task.train):,} labels{split} and after {self.epoch:,} epochs, "
-            f"the model classifies {training.of(metrics['test_accuracy'], tested)} test nodes "
-            f"correctly. In this graph, {self.task.homophily():.0%} of the edges join nodes of "
-            "one class."
-        ) + (kept if self.finished and self.best.loss < np.inf else "")
+        counts = {"nodes": self.data.num_nodes, "edges": self.data.num_edges // 2}
+        return {"epoch": self.epoch, **counts, **self.results}
 
     @cached_property
-    def positions(self) -> Array:
-        task = self.task
-        return force_layout(task.graph) if task.positions is None else task.positions
+    def _homophily(self) -> float:
+        return homophily(self.data)
+
+    def summary(self) -> str:
+        labels, tested = (int(mask.sum()) for mask in (self.data.train_mask, self.data.test_mask))
+        split = f" of Cora's {self.settings.split} split" * ("split" not in self.settings.unused())
+        right = training.of(self.metrics()["test_accuracy"], tested)
+        stopped = " Training has stopped early." * self.trainer.stopped
+        kept = (
+            f" Epoch {self.trainer.best_epoch:,} did best on validation, so its weights were kept."
+        )
+        return (
+            f"From {labels:,} labels{split} and after {self.epoch:,} epochs, "
+            f"{'your' if self.own else 'the'} model classifies {right} test nodes correctly. "
+            f"In this graph, {self._homophily:.0%} of the edges join nodes of one class."
+            f"{stopped}{kept * self.trainer.holds_best}"
+        )
 
     def scene(self) -> Frame:
-        task = self.task
-        roles = np.zeros(task.graph.size, np.uint8)
-        roles[task.train], roles[task.validation], roles[task.test] = 1, 2, 3
+        data, masks = self.data, (self.data.train_mask, self.data.val_mask, self.data.test_mask)
         return {
-            "positions": self.positions,
-            "edges": task.graph.edges,
-            "labels": task.labels,
-            "roles": roles,
+            "positions": force_layout(data) if data.pos is None else data.pos.numpy(),
+            "edges": data.edge_index.undirected,
+            "labels": data.y.numpy(),
+            "roles": np.select([mask.numpy() for mask in masks], [1, 2, 3]).astype(np.uint8),
             "is_karate": self.settings.dataset == "karate" and not self.settings.files,
-            "class_names": task.class_names,
+            "class_names": data.class_names,
             "model": Settings.model.options[self.settings.model],
         }
 
     def frame(self) -> Frame:
         self._evaluate()
-        # Smoothing is linear, so it can follow the projection, where it costs far less.
-        embedding = self.model.smooth(Tensor(self.projector(self.hidden)), self.learner.whole_graph)
+        embedding = self.projector(self.hidden)
+        if isinstance(self.model, models.PredictThenPropagate):
+            # Propagation is linear, so it can follow the projection, where it costs far less.
+            embedding = self.model.propagation(embedding, self.data.edge_index).numpy()
         return {
-            "probabilities": shades(nn.softmax(Tensor(self.scores)).data),
+            "probabilities": shades(F.softmax(self.scores, 1).numpy()),
             "predictions": self.scores.argmax(1),
-            "embedding": fit_to_square(embedding.data),
+            "embedding": fit_to_square(embedding),
             "curves": self.curves.frame(),
         }
 

@@ -6,14 +6,16 @@ from functools import cache
 from typing import NamedTuple
 
 from .. import hull, nn
+from ..arrays import Array, Random
+from ..autograd import Tensor, drawing_from
 from ..graphs.layout import fit_keeping_shape
 from ..hull import learning
 from ..hull.exact import convex_hull, same_polygon
 from ..hull.network import WIDTH, Pointer
-from ..nn import Array, Random, Tensor
-from .kit import parameters as p
-from .kit import points, training
-from .kit.panel import Action, Frame, Metric, Preset, Work
+from ..kit import controls as p
+from ..kit import points, training
+from ..kit.panel import Action, Frame, Metric, Preset, Work
+from ..training import Trainer
 
 FEWEST, MOST, MOST_FROM_FILE = 3, 500, 2000
 LIVE_WIDTH, LIVE_POINTS, LIVE_SETS, TEST_SETS, TEST_EVERY = 24, 20, 6, 200, 50
@@ -75,8 +77,8 @@ def _test_sets() -> tuple[Array, list[list[int]]]:
 class Pair(nn.Module):
     """Two networks that differ only in their inputs."""
 
-    def __init__(self, random: Random) -> None:
-        self.relative, self.absolute = (Pointer(kind, LIVE_WIDTH, random) for kind in (True, False))
+    def __init__(self) -> None:
+        self.relative, self.absolute = (Pointer(kind, LIVE_WIDTH) for kind in (True, False))
 
 
 class Hull(training.TrainingPanel):
@@ -129,7 +131,7 @@ class Hull(training.TrainingPanel):
         super().__init__(settings)
         self.from_file: Array | None = None
         if settings.files:
-            from ..readers.coordinates import read_coordinates
+            from ..io.coordinates import read_coordinates
 
             found, _, self.understood = read_coordinates(
                 self.only_file(), settings.roles, FEWEST, MOST_FROM_FILE
@@ -140,15 +142,15 @@ class Hull(training.TrainingPanel):
         self.shown: int | None = None  # how many pointers are on show; None is all
         self._walk: tuple[object, Walk] | None = None
         if settings.network == "scratch":
-            self.model = Pair(self.random)
-            self.optimiser = nn.Adam(self.model.parameters(), rate=0)
+            with drawing_from(self.random):
+                self.model = Pair()
+            self.trainer = Trainer(self.model, self._losses)
             self.record()
         elif settings.network == "trained":
-            self.model = deepcopy(
-                hull.trained()
-            )  # loading other weights must not change the shared ones
+            self.model = deepcopy(hull.trained())  # loading weights must leave the shared ones
         else:
-            self.model = Pointer(True, WIDTH, self.random)
+            with drawing_from(self.random):
+                self.model = Pointer(True, WIDTH)
 
     @property
     def is_training(self) -> bool:
@@ -188,19 +190,20 @@ class Hull(training.TrainingPanel):
         return len(self.walk.pointers[: self.shown])
 
     def train_epoch(self) -> Iterator[float]:
+        return self.trainer.train_epoch(self.cosine_rate)
+
+    def _losses(self) -> Iterator[Tensor]:
         assert isinstance(self.model, Pair)
-        batch = learning.teach(self.random.rand(LIVE_SETS, LIVE_POINTS, 2), self.random)
-        loss = learning.loss(self.model.relative, batch) + learning.loss(self.model.absolute, batch)
-        self.optimiser.rate = nn.cosine_rate(self.settings.learning_rate, self.progress)
-        self.optimiser.minimise(loss)
-        yield float(loss.data)
+        batch = learning.teacher_forcing(self.random.rand(LIVE_SETS, LIVE_POINTS, 2), self.random)
+        yield learning.loss(self.model.relative, batch) + learning.loss(self.model.absolute, batch)
 
     def record(self) -> None:
         if isinstance(self.model, Pair) and self.is_due(TEST_EVERY):
-            self.results = {
-                f"{name}_accuracy": learning.share_right(network, *_test_sets())
-                for name, network in vars(self.model).items()
-            }
+            with self.trainer.evaluating():
+                self.results = {
+                    f"{name}_accuracy": learning.accuracy(getattr(self.model, name), *_test_sets())
+                    for name in Settings.inputs.options
+                }
             self.curves.add(self.epoch, self.results)
 
     @property
@@ -248,9 +251,9 @@ class Hull(training.TrainingPanel):
             "pointers": walk.pointers[:count],
             "mistakes": walk.mistakes()[:count],
             "true_hull": walk.true,
-            "attention": nn.softmax(
-                Tensor(walk.scores[count - 1] / self.settings.temperature)
-            ).data,
+            "attention": nn.functional.softmax(
+                walk.scores[count - 1] / self.settings.temperature, 0
+            ).numpy(),
             "curves": self.curves.frame() if self.results else None,
         }
 

@@ -6,16 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from ..data import karate
+from ..arrays import Array
+from ..data import Data
+from ..datasets import karate
 from ..graphs import passing
-from ..graphs.graph import Graph
 from ..graphs.layout import force_layout
-from ..nn import Array
-from .kit import own_data
-from .kit import parameters as p
-from .kit.panel import Action, Frame, Metric, Panel, Preset, Work
-from .kit.settings import Recipe
-from .kit.training import PacedSettings
+from ..kit import controls as p
+from ..kit import own_data
+from ..kit.panel import Action, Frame, Metric, Panel, Preset, Work
+from ..kit.settings import Recipe
+from ..kit.training import PacedSettings
+from ..utils import EdgeIndex, add_self_loops, from_pairs
 
 MOST_NODES, MOST_LAYERS = 40, 30
 NODE_NUMBERS = (0, MOST_NODES - 1)
@@ -86,13 +87,13 @@ class Settings(PacedSettings):
             yield "signal", f"must name nodes of this graph, from 0 to {self.size - 1}"
 
 
-class MessagePassing(Panel):
+class ByHand(Panel):
     title = "Message passing, by hand"
     hint = (
         "Click nodes to place a signal, then apply layers and watch it travel one edge each time."
     )
     declared = Settings
-    core = ("graphs.passing:message_weights", "graphs.passing:propagate")
+    core = ("graphs.passing:Blend", "nn.conv.gcn:gcn_norm")
     own_name, own_replaces = "aggregate", ("aggregation",)
     takes = own_data.GRAPH_FILES
     settings: Settings
@@ -134,13 +135,19 @@ class MessagePassing(Panel):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.graph, self.names = Graph(settings.size, np.array(settings.edges)), list[str]()
+        self.graph = Data(edge_index=from_pairs(settings.edges), num_nodes=settings.size)
+        self.names: list[str] = []
         if settings.files:
             self._use_file()
         self.aggregation = "own" if self.own else settings.aggregation
-        self.drawn = min(self.graph.size, MOST_NODES)
-        self.links = self.graph.links(settings.self_loops)
-        signal = np.zeros((self.graph.size, 1))
+        self.drawn = min(self.graph.num_nodes, MOST_NODES)
+        self.edges: EdgeIndex = self.graph.edge_index
+        if settings.self_loops:
+            self.edges, _ = add_self_loops(self.edges, num_nodes=self.graph.num_nodes)
+        self.source, self.target = self.edges.array
+        self.degrees = np.bincount(self.target, minlength=self.graph.num_nodes)
+        self.weights = passing.edge_weights(self.edges, self.graph.num_nodes, self.aggregation)
+        signal = np.zeros((self.graph.num_nodes, 1))
         signal[[node for node in settings.signal if node < self.drawn]] = 1
         self.values = self._propagate(signal)[:, :, 0]
         # Give each node a signal of its own, and see how long the nodes stay different.
@@ -151,13 +158,15 @@ class MessagePassing(Panel):
         self._played = (-1, 0)  # towards how many layers, and how far
 
     def _use_file(self) -> None:
-        from ..readers.network import read_graph
+        from ..io.network import read_graph
 
         self.graph, self.names, _, _, preview = read_graph(self.settings.files)
         self.understood = replace(preview, facts=list(preview.facts))
-        if self.graph.size > MOST_NODES:
-            order = passing.outwards(self.graph.links(self_loops=True))
-            self.graph = Graph(self.graph.size, np.argsort(order)[self.graph.edges])
+        if self.graph.num_nodes > MOST_NODES:
+            order = passing.outwards(self.graph)
+            self.graph = Data(
+                edge_index=np.argsort(order)[self.graph.edge_index.array], num_nodes=len(order)
+            )
             self.names = [self.names[node] for node in order]
             self.understood.facts.append(
                 f"Messages pass over the whole graph. Nodes are numbered outwards from "
@@ -167,9 +176,10 @@ class MessagePassing(Panel):
 
     def _propagate(self, values: Array, kept: int | None = None) -> Array:
         if self.own:
-            aggregate = partial(self.own, values.shape[1:])
-            return passing.propagate_by(aggregate, self.links, values, MOST_LAYERS, kept)
-        return passing.propagate(self.links, self.aggregation, values, MOST_LAYERS, kept)
+            blend: passing.Blend = passing.BlendBy(partial(self.own, values.shape[1:]))
+        else:
+            blend = passing.Blend(self.aggregation)
+        return passing.unroll(blend, values, self.edges, MOST_LAYERS, kept)
 
     @property
     def node(self) -> int:
@@ -196,13 +206,16 @@ class MessagePassing(Panel):
 
     def _field(self) -> Array:
         """Whose first value affects the selected node now. Without loops, not all nearby do."""
-        start = 1.0 * (np.arange(self.graph.size) == self.node)[:, None]
-        return passing.propagate(self.links, "max", start, self.layer)[-1, :, 0] > 0
+        field = np.arange(size := self.graph.num_nodes) == self.node
+        for _ in range(self.layer):
+            field = np.bincount(self.source[field[self.target]], minlength=size) > 0
+        return field
 
     def metrics(self) -> dict[str, float]:
         return {
             "layers": self.layer,
-            **self.graph.counts(),
+            "nodes": self.graph.num_nodes,
+            "edges": self.graph.num_edges // 2,
             "reached": int((self.values[self.layer] != 0).sum()),
             "field": int(self._field().sum()),
             "distinctness": self.distinctness[self.layer],
@@ -217,26 +230,24 @@ class MessagePassing(Panel):
             f"Node {self.node} holds {values[self.node]:.3g}."
         )
 
-    def _drawn_matrix(self, aggregation: str) -> Array:
-        rows, columns = self.links.rows, self.links.columns
-        inside, matrix = (rows < self.drawn) & (columns < self.drawn), np.zeros((self.drawn,) * 2)
-        matrix[rows[inside], columns[inside]] = passing.message_weights(
-            self.links, aggregation
-        ).values[inside]
+    def _drawn_matrix(self, weights: Array) -> Array:
+        inside, matrix = self.edges.array.max(0) < self.drawn, np.zeros((self.drawn,) * 2)
+        matrix[self.target[inside], self.source[inside]] = weights[inside]
         return matrix
 
     def scene(self) -> Frame:
-        part = Graph(self.drawn, self.graph.edges[self.graph.edges[:, 1] < self.drawn])
+        pairs = self.graph.edge_index.undirected
+        part = Data(edge_index=from_pairs(pairs[pairs[:, 1] < self.drawn]), num_nodes=self.drawn)
         is_placed = len(self.settings.positions) == self.drawn and not self.settings.files
         return {
             "positions": np.array(self.settings.positions) / 100
             if is_placed
             else force_layout(part),
-            "edges": part.edges,
+            "edges": part.edge_index.undirected,
             "names": self.names[: self.drawn],
-            "adjacency": self._drawn_matrix("sum"),
-            "degree_matrix": np.diag(self.links.row_lengths[: self.drawn]),
-            "weights": self._drawn_matrix(self.aggregation),
+            "adjacency": self._drawn_matrix(np.ones(len(self.weights))),
+            "degree_matrix": np.diag(self.degrees[: self.drawn]),
+            "weights": self._drawn_matrix(self.weights),
             "distinctness": self.distinctness,
             "aggregation": self.aggregation,
             "most_nodes": MOST_NODES,
@@ -244,9 +255,9 @@ class MessagePassing(Panel):
 
     def frame(self) -> Frame:
         shown = max(self.layer, 1)  # before any layer, the arithmetic looks ahead to the first
-        heard = np.flatnonzero(self.links.rows == self.node)
-        heard = heard[np.argsort(self.links.columns[heard])]
-        senders, degrees = self.links.columns[heard], self.links.row_lengths
+        incoming = np.flatnonzero(self.target == self.node)
+        incoming = incoming[np.argsort(self.source[incoming])]
+        senders, degrees = self.source[incoming], self.degrees
         return {
             "layer": self.layer,
             "node": self.node,
@@ -254,11 +265,11 @@ class MessagePassing(Panel):
             "senders": senders.tolist(),
             "degree": degrees[self.node],
             "degrees": degrees[senders],
-            "weights": passing.message_weights(self.links, self.aggregation).values[heard],
-            "heard": self.values[shown - 1, senders].tolist(),
+            "weights": self.weights[incoming],
+            "messages": self.values[shown - 1, senders].tolist(),
             "result": self.values[shown, self.node],
             "field": self._field()[: self.drawn],
         }
 
 
-PANEL = MessagePassing
+PANEL = ByHand

@@ -1,29 +1,35 @@
 """A small network learns points in the plane, with every neuron and weight on show."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
-from .. import nn
+from .. import optim
+from ..arrays import Array, Random
+from ..autograd import Tensor, drawing_from
+from ..autograd.functions import cat
+from ..datasets import plane
 from ..errors import LabError
-from ..neural import points as plane
-from ..nn import Array, Random, Tensor
-from .kit import own_data, training
-from .kit import parameters as p
-from .kit.panel import Frame, Metric, Preset
-from .kit.wire import shades
+from ..kit import controls as p
+from ..kit import own_data, training
+from ..kit.panel import Frame, Metric, Preset
+from ..kit.wire import shades
+from ..nn import functional as F
+from ..nn.mlp import MLP
+from ..training import Trainer
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
-    "tanh": nn.tanh,
-    "relu": nn.relu,
-    "leaky_relu": nn.leaky_relu,
-    "sigmoid": nn.sigmoid,
+    "tanh": F.tanh,
+    "relu": F.relu,
+    "leaky_relu": partial(F.leaky_relu, negative_slope=0.2),
+    "sigmoid": F.sigmoid,
     "linear": lambda x: x,
 }
-OPTIMISERS: dict[str, type[nn.Optimiser]] = {
-    "adam": nn.Adam,
-    "sgd": nn.SGD,
-    "momentum": nn.Momentum,
+OPTIMISERS: dict[str, Callable[..., optim.Optimizer]] = {
+    "adam": optim.Adam,
+    "sgd": optim.SGD,
+    "momentum": partial(optim.SGD, momentum=0.9),
 }
 GENERATED = {"dataset": list(plane.DATASETS)}
 SURFACE_CELLS, MAP_CELLS = 60, 20  # a neuron's map takes every third cell of the surface
@@ -128,10 +134,10 @@ class Playground(training.TrainingPanel):
     title = "A neural network, neuron by neuron"
     hint = "Press Train, then choose the spirals and add neurons until the network can follow them."
     declared = Settings
-    core = ("nn.layers:MLP", "nn.optimisers:Optimiser.minimise", "nn.optimisers:Adam")
+    core = ("nn.mlp:MLP", "autograd.engine:Node.backward", "optim:Adam")
     takes = "a table with a target and two columns of numbers"
     settings: Settings
-    model: nn.MLP
+    model: MLP
     measures = (
         Metric("epoch", "Epoch", "count"),
         Metric("train_loss", "Training loss"),
@@ -191,7 +197,7 @@ class Playground(training.TrainingPanel):
         super().__init__(settings)
         data_random = Random(settings.data_seed)
         if settings.files:
-            from ..readers.plane import read_plane
+            from ..io.plane import read_plane
 
             self.points, self.targets, self.understood = read_plane(
                 self.only_file(), settings.target, settings.roles
@@ -200,7 +206,6 @@ class Playground(training.TrainingPanel):
             self.points, self.targets = _points(settings, data_random)
         self.is_test = plane.split(self.targets, settings.test_share, data_random)
         self.is_regression = self.targets.dtype.kind == "f"
-        self.loss = nn.squared_error if self.is_regression else nn.cross_entropy
         inputs = plane.features(self.points, settings.features)
         self.train_set = inputs[~self.is_test], self.targets[~self.is_test]
         self.test_set = inputs[self.is_test], self.targets[self.is_test]
@@ -209,34 +214,54 @@ class Playground(training.TrainingPanel):
         self.random = Random([settings.seed, 1])  # a stream apart from the data's
         outputs = 1 if self.is_regression else int(self.targets.max(initial=1)) + 1
         sizes = [len(settings.features), *settings.hidden, outputs]
-        self.model = nn.MLP(sizes, self.random, ACTIVATIONS[settings.activation])
-        self.optimiser = OPTIMISERS[settings.optimiser](self.model.parameters(), rate=0)
+        with drawing_from(self.random):
+            self.model = MLP(sizes, ACTIVATIONS[settings.activation])
+        optimizer = OPTIMISERS[settings.optimiser](
+            [
+                {"params": [lin.weight for lin in self.model.lins]},
+                {"params": self.model.parameters()},
+            ]
+        )
+        self.trainer = Trainer(self.model, self._losses, optimizer, random=self.random)
         self.has_data = len(self.points) >= FEWEST_DRAWN
         self.record()
 
     def train_epoch(self) -> Iterator[float]:
         if not self.has_data:
             raise LabError(f"Draw at least {FEWEST_DRAWN} points on the square, then train.")
+        return self.trainer.train_epoch(self.settings.learning_rate)
+
+    def _loss(self, outputs: Tensor, targets: Array) -> Tensor:
+        if self.is_regression:
+            return F.mse_loss(outputs, targets[:, None])
+        return F.cross_entropy(outputs, targets)
+
+    def _activations(self, inputs: Array) -> list[Array]:
+        with self.trainer.evaluating():
+            return [layer.numpy() for layer in self.model.activations(inputs)]
+
+    def _losses(self) -> Iterator[Tensor]:
+        settings = self.settings
+        self.model.dropout = settings.dropout
+        self.trainer.optimizer.param_groups[0]["weight_decay"] = settings.l2
         order = self.random.permutation(len(self.train_set[0]))
         inputs, targets = (part[order] for part in self.train_set)
-        size = self.settings.batch
+        size = settings.batch
         for start in range(0, len(order), size):
-            settings, batch = self.settings, slice(start, start + size)
-            outputs = self.model(Tensor(inputs[batch]), settings.dropout, self.random)
-            loss = self.loss(outputs, targets[batch])
-            for layer in self.model.layers:
-                if settings.l1:
-                    loss = loss + nn.l1_penalty(layer.weight, settings.l1)
-                if settings.l2:
-                    loss = loss + nn.l2_penalty(layer.weight, settings.l2)
-            self.optimiser.rate = settings.learning_rate
-            self.optimiser.minimise(loss)
-            yield float(loss.data)
+            batch = slice(start, start + size)
+            loss = self._loss(self.model(inputs[batch]), targets[batch])
+            if settings.l1:
+                loss = (
+                    loss
+                    + settings.l1
+                    * cat([lin.weight.view(-1) for lin in self.model.lins]).abs().sum()
+                )
+            yield loss
 
     def set_weight(self, layer: int, source: int, target: int, value: float) -> None:
         """Source −1 is the bias. An edit earns a new run of epochs, to see the network recover."""
-        linear = self.model.layers[layer]
-        weights = linear.bias.data if source < 0 else linear.weight.data[source]
+        linear = self.model.lins[layer]
+        weights = linear.bias.array if source < 0 else linear.weight.array[:, source]
         weights[target] = min(max(value, -100), 100)
         self.counted_from = self.epoch
 
@@ -247,18 +272,17 @@ class Playground(training.TrainingPanel):
     def _scores(self) -> dict[str, float]:
         scores = {}
         for name, (inputs, targets) in {"train": self.train_set, "test": self.test_set}.items():
-            outputs = self.model(Tensor(inputs))
-            scores[f"{name}_loss"] = float(self.loss(outputs, targets).data)
+            outputs = Tensor(self._activations(inputs)[-1])
+            scores[f"{name}_loss"] = self._loss(outputs, targets).item()
             if not self.is_regression:
-                scores[f"{name}_accuracy"] = float((outputs.data.argmax(1) == targets).mean())
+                scores[f"{name}_accuracy"] = float((outputs.numpy().argmax(1) == targets).mean())
         return scores
 
     def _dead(self) -> list[Array]:
         """In each hidden layer, the ReLUs that are silent for every training point."""
         if self.settings.activation != "relu" or not self.has_data:
             return []
-        hidden = self.model.activations(Tensor(self.train_set[0]))[:-1]
-        return [layer.data.max(0) == 0 for layer in hidden]
+        return [layer.max(0) == 0 for layer in self._activations(self.train_set[0])[:-1]]
 
     def metrics(self) -> dict[str, float]:
         metrics = {"epoch": self.epoch, **(self._scores() if self.has_data else {})}
@@ -270,14 +294,14 @@ class Playground(training.TrainingPanel):
         if not self.has_data:
             return "Choose a colour, and draw points on the square."
         inputs, targets = self.test_set
-        outputs, seen = self.model(Tensor(inputs)), self.train_set[1]
+        outputs, seen = self._activations(inputs)[-1], self.train_set[1]
         opening = f"After {self.epoch:,} epochs, on points that it never trained on, the network"
         if self.is_regression:
-            error, guess = self.loss(outputs, targets).data, ((targets - seen.mean()) ** 2).mean()
+            error, guess = (((targets - x) ** 2).mean() for x in (outputs[:, 0], seen.mean()))
             return (
                 f"{opening} has a squared error of {error:.3f}. Guessing the mean has {guess:.3f}."
             )
-        right = (outputs.data.argmax(1) == targets).sum()
+        right = (outputs.argmax(1) == targets).sum()
         guessed = (targets == np.bincount(seen).argmax()).sum()
         return (
             f"{opening} gets {right} of {len(targets)} right. The commonest class gets {guessed}."
@@ -290,22 +314,22 @@ class Playground(training.TrainingPanel):
             "is_test": self.is_test,
             "is_regression": self.is_regression,
             "extent": plane.EXTENT,
-            "sizes": [len(self.settings.features), *(len(x.bias.data) for x in self.model.layers)],
+            "sizes": [len(self.settings.features), *(x.out_features for x in self.model.lins)],
             "input_labels": [Settings.features.options[name] for name in self.settings.features],
             "surface_cells": SURFACE_CELLS,
             "map_cells": MAP_CELLS,
         }
 
     def frame(self) -> Frame:
-        *hidden, outputs = self.model.activations(Tensor(self.grid))
-        answers = (outputs.data + 1) / 2 if self.is_regression else nn.softmax(outputs).data
-        layers = [self.grid, *(layer.data for layer in hidden), outputs.data]
+        *hidden, outputs = self._activations(self.grid)
+        answers = (outputs + 1) / 2 if self.is_regression else F.softmax(outputs, 1).numpy()
+        layers = [self.grid, *hidden, outputs]
         return {
             "surface": shades(answers),
             "maps": [_neuron_maps(layer) for layer in layers],
             "dead": self._dead(),
-            "weights": [layer.weight.data for layer in self.model.layers],
-            "biases": [layer.bias.data for layer in self.model.layers],
+            "weights": [lin.weight.numpy().T for lin in self.model.lins],
+            "biases": [lin.bias.numpy() for lin in self.model.lins],
             "gradients": self._gradient_sizes(),
             "curves": self.curves.frame(),
         }
@@ -315,9 +339,10 @@ class Playground(training.TrainingPanel):
         if not self.has_data:
             return []
         inputs, targets = self.train_set
-        self.loss(self.model(Tensor(inputs)), targets).backward()
-        grads = [layer.weight.grad for layer in self.model.layers]
-        return [float(np.sqrt((grad * grad).mean())) for grad in grads if grad is not None]
+        self.model.eval()
+        self.trainer.optimizer.zero_grad()
+        self._loss(self.model(inputs), targets).backward()
+        return [(lin.weight.grad**2).mean().sqrt().item() for lin in self.model.lins]
 
 
 def _points(settings: Settings, random: Random) -> tuple[Array, Array]:

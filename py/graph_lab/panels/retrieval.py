@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from ..attention.encoder import encoder
+from ..kit import controls as p
+from ..kit import own_data
+from ..kit import settings as kit
+from ..kit.panel import Action, Frame, Metric, Panel, Preset, Work
 from ..retrieval import dense
 from ..retrieval.engine import Engine
 from ..retrieval.knowledge import Query
 from ..retrieval.metrics import TIE, Results
 from ..retrieval.stores import HARD_TOOLS, STORES, TOOLS
 from ..uploads import Preview
-from .kit import own_data
-from .kit import parameters as p
-from .kit import settings as kit
-from .kit.panel import Action, Frame, Metric, Panel, Preset, Work
 
 RANKED = 6
 
@@ -72,7 +72,7 @@ def engine_for(settings: Any, store: str, text_tool: str) -> tuple[Engine, Previ
     """On the reader's files if there are any, and otherwise on a generated store."""
     if not settings.files:
         return _engine(STORES[store](settings.seed), text_tool), None
-    from ..readers.knowledge import read_collection
+    from ..io.knowledge import read_collection
 
     collection, preview = read_collection(settings.files, settings.item_type, settings.seed)
     return _engine(collection, text_tool), preview

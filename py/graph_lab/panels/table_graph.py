@@ -5,14 +5,14 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from ..data import players
+from ..datasets import players
 from ..errors import LabError
 from ..graphs.layout import force_layout
+from ..kit import controls as p
+from ..kit import settings as kit
+from ..kit.panel import Action, Frame, Metric, Panel, Preset, Work
 from ..tabular.linking import count_components, link
 from ..uploads import unquote
-from .kit import parameters as p
-from .kit import settings as kit
-from .kit.panel import Action, Frame, Metric, Panel, Preset, Work
 
 ROWS_SHOWN = 60
 
@@ -87,7 +87,7 @@ class TableGraph(Panel):
         super().__init__(settings)
         self.header, *self.rows = settings.cells
         if settings.files:
-            from ..readers.table import read_rows
+            from ..io.table import read_rows
 
             header, rows, self.understood = read_rows(self.only_file())
             if settings.cells == players.TABLE:  # until the reader edits it
@@ -121,9 +121,12 @@ class TableGraph(Panel):
         yield 0
 
     def _files(self) -> Iterator[tuple[str, str]]:
-        yield "edges.csv", _as_csv([("source", "target"), *self.linked.graph.edges.tolist()])
+        yield (
+            "edges.csv",
+            _as_csv([("source", "target"), *self.linked.graph.edge_index.undirected.tolist()]),
+        )
         labels = [row[self.label] for row in self.rows] if self.label else []
-        labels += [""] * (self.linked.graph.size - len(labels))
+        labels += [""] * (self.linked.graph.num_nodes - len(labels))
         rows = zip(range(len(labels)), self.linked.names, labels, strict=True)
         yield "nodes.csv", _as_csv([("id", "name", "label"), *rows])
 
@@ -141,8 +144,8 @@ class TableGraph(Panel):
         graph = self.linked.graph
         return {
             "rows": len(self.rows),
-            "nodes": graph.size,
-            "edges": len(graph.edges),
+            "nodes": graph.num_nodes,
+            "edges": len(graph.edge_index.undirected),
             "components": self.pieces,
         }
 
@@ -158,7 +161,7 @@ class TableGraph(Panel):
         graph = self.linked.graph
         return {
             "positions": force_layout(graph),
-            "edges": graph.edges,
+            "edges": graph.edge_index.undirected,
             "names": self.linked.names[: 3 * ROWS_SHOWN],
             "origins": self.linked.columns,
             "header": self.header,

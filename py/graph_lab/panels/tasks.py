@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from .. import nn
-from ..nn import Random
+from ..arrays import Random
+from ..kit import controls as p
+from ..kit import own_data, training
+from ..kit.panel import Frame, Metric, Preset
 from ..tabular import fleet
 from ..tabular.learner import Learner
-from .kit import own_data, training
-from .kit import parameters as p
-from .kit.panel import Frame, Metric, Preset
+from ..training import cosine_rate
 
 MOST_DOTS = 500
 
@@ -41,7 +42,7 @@ class Tasks(training.TrainingPanel):
         "Train on each question, and compare the honest score with the one from splitting by row."
     )
     declared = Settings
-    core = ("tabular.task:Task.split", "tabular.learner:Learner.epoch")
+    core = ("tabular.task:Task.split", "tabular.learner:Learner.losses")
     settings: Settings
     takes = "a table, as CSV or TSV"
     epochs_a_second = 32
@@ -74,7 +75,7 @@ class Tasks(training.TrainingPanel):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         if settings.files:
-            from ..readers.supervised import read_task
+            from ..io.supervised import read_task
 
             task, self.understood = read_task(self.only_file(), settings.target, settings.roles)
         else:
@@ -98,8 +99,8 @@ class Tasks(training.TrainingPanel):
 
     def train_epoch(self) -> Iterator[float]:
         for learner in self.learners.values():
-            yield from learner.epoch(
-                nn.cosine_rate(self.settings.learning_rate, self.progress, warm_up=1e-4)
+            yield from learner.trainer.train_epoch(
+                cosine_rate(self.settings.learning_rate, self.progress, warm_up=1e-4)
             )
 
     def record(self) -> None:

@@ -6,19 +6,19 @@ from functools import cache
 import numpy as np
 
 from .. import nn, tsp
+from ..arrays import Array, Random
+from ..datasets.points import distances_between
 from ..errors import LabError
-from ..nn import Random
-from ..scatter import distances_between
-from ..tsp.apprentice import Apprentice
-from ..tsp.network import DEPTH, WIDTH, EdgeNetwork
+from ..kit import controls as p
+from ..kit import points, training
+from ..kit.panel import Action, Frame, Metric, Preset, Work
+from ..kit.settings import Recipe
+from ..kit.wire import shades
+from ..tsp.learning import LiveTraining
+from ..tsp.network import DEPTH, EdgeNetwork
 from ..tsp.pipeline import HeatMap, Instance, Pipeline
 from ..tsp.polish import tour_length
 from ..tsp.scores import from_liking
-from .kit import parameters as p
-from .kit import points, training
-from .kit.panel import Action, Frame, Metric, Preset, Work
-from .kit.settings import Recipe
-from .kit.wire import shades
 
 FEWEST, MOST_DRAWN = 5, 200
 TEST_EVERY = 10
@@ -70,7 +70,7 @@ class Settings(points.PointSettings):
 
 @cache
 def _untrained(seed: int) -> EdgeNetwork:
-    return EdgeNetwork(DEPTH, WIDTH, Random([seed, 1])).frozen()
+    return tsp.untrained(Random([seed, 1]))
 
 
 class Routing(training.TrainingPanel):
@@ -79,7 +79,7 @@ class Routing(training.TrainingPanel):
         "Press Play to walk the pipeline. Drag cities or click to add some, then narrow the beam."
     )
     declared = Settings
-    core = ("tsp.network:Layer", "tsp.beam:Beam.advance")
+    core = ("nn.conv.edge_gated:EdgeGatedConv", "tsp.beam:Beam.advance")
     own_name, own_replaces = "score_edges", ("scores", "learning_rate", "epochs")
     settings: Settings
     takes = "a table of coordinates, or a TSPLIB file"
@@ -127,15 +127,15 @@ class Routing(training.TrainingPanel):
         super().__init__(settings)
         self.file: Instance | None = None
         if settings.files:
-            from ..readers.cities import read_cities
+            from ..io.cities import read_cities
 
             self.file, self.understood = read_cities(self.only_file(), settings.roles)
         self.network: EdgeNetwork | None = None
-        self.apprentice: Apprentice | None = None
+        self.live: LiveTraining | None = None
         scores = "distance" if self.own else settings.scores
         if scores == "live":
-            self.apprentice = Apprentice(Random([settings.model_seed, 1]))
-            self.model = self.network = self.apprentice.network
+            self.live = LiveTraining(Random([settings.model_seed, 1]))
+            self.model = self.network = self.live.network
             self.record()
         elif scores != "distance":
             self.network = tsp.trained() if scores == "trained" else _untrained(settings.model_seed)
@@ -151,14 +151,14 @@ class Routing(training.TrainingPanel):
             places = settings.chosen_points()
             file = None if settings.points else self.file
             distances, self.places = file or Instance(distances_between(places), places)
-            heat = HeatMap(distances, self.network, self._own_chances(distances))
+            heat = HeatMap(distances, self.network, self._own_probabilities(distances))
             self._pipeline = Pipeline(
                 heat, settings.beam, settings.search == "lookahead", settings.polish
             )
             self._key = key
         return self._pipeline
 
-    def _own_chances(self, distances: nn.Array) -> nn.Array | None:
+    def _own_probabilities(self, distances: Array) -> Array | None:
         if not self.own:
             return None
         liking = self.own(distances.shape, distances)
@@ -168,7 +168,7 @@ class Routing(training.TrainingPanel):
 
     @property
     def is_training(self) -> bool:
-        return bool(self.apprentice) and self.epoch < self.settings.epochs
+        return bool(self.live) and self.epoch < self.settings.epochs
 
     @property
     def finished(self) -> bool:
@@ -176,19 +176,19 @@ class Routing(training.TrainingPanel):
 
     @property
     def run_label(self) -> str:
-        return "Train" if self.apprentice else "Play"
+        return "Train" if self.live else "Play"
 
     def networks(self) -> dict[str, nn.Module]:
         # Only the network that trains here: the others are shared, and ship with the package.
-        return {"model": self.model} if self.apprentice else {}
+        return {"model": self.model} if self.live else {}
 
     def train_epoch(self) -> Iterator[float]:
-        assert self.apprentice
-        yield self.apprentice.step(nn.cosine_rate(self.settings.learning_rate, self.progress))
+        assert self.live
+        return self.live.trainer.train_epoch(self.cosine_rate)
 
     def record(self) -> None:
-        if self.apprentice and self.is_due(TEST_EVERY):
-            self.curves.add(self.epoch, self.apprentice.sharpness())
+        if self.live and self.is_due(TEST_EVERY):
+            self.curves.add(self.epoch, self.live.sharpness())
 
     def preview(self) -> Work:
         while not self.is_training and not self.pipeline.finished:
@@ -263,7 +263,7 @@ class Routing(training.TrainingPanel):
             metrics |= {"reference_length": proof.length, "reference_optimal": int(proof.optimal)}
             if not proof.optimal:
                 metrics["lower_bound"] = proof.bound
-        return metrics | ({"epoch": self.epoch} if self.apprentice else {})
+        return metrics | ({"epoch": self.epoch} if self.live else {})
 
     def summary(self) -> str:
         metrics = self.metrics()
@@ -292,14 +292,14 @@ class Routing(training.TrainingPanel):
         frame: Frame = {
             "points": self.places,
             "limits": (FEWEST, MOST_DRAWN),
-            "edges": heat.graph.edges,
-            "chances": shades(heat.layers[layer]) if stage != "graph" else None,
+            "edges": heat.graph.edge_index.array.T,
+            "probabilities": shades(heat.layers[layer]) if stage != "graph" else None,
             "stages": self._stages(),
             "stage": stage,
             "place": place,
             "position": self._shown(),
             "tour": pipeline.tour,
-            "curves": self.curves.frame() if self.apprentice else None,
+            "curves": self.curves.frame() if self.live else None,
         }
         if beam and stage == "search":
             parents, cities, scores, fates = beam.steps[place + 1].ranked.T

@@ -5,14 +5,14 @@ from typing import Unpack
 
 import numpy as np
 
-from .. import nn
+from ..arrays import Array
 from ..attention import encoder, examples
 from ..attention.encoder import HEADS, LAYERS, MOST_TOKENS
-from ..nn import Array, Tensor
-from .kit import parameters as p
-from .kit import settings as kit
-from .kit.panel import Action, Frame, Metric, Panel, Preset, Work
-from .kit.wire import shades
+from ..autograd import Tensor
+from ..kit import controls as p
+from ..kit import settings as kit
+from ..kit.panel import Action, Frame, Metric, Panel, Preset, Work
+from ..kit.wire import shades
 
 THUMBNAIL_CELLS = 16
 GRAPH_TOKENS = 24  # of a longer sentence, the graph shows those around the chosen token
@@ -118,7 +118,7 @@ class Words(Panel):
         place = self.settings.layer - 1, self.settings.head - 1
         queries, keys = self.reading.queries[place], self.reading.keys[place]
         scores = encoder.scaled_scores(queries, keys)
-        return queries, keys, scores, nn.softmax(Tensor(scores)).data
+        return queries, keys, scores, Tensor(scores).softmax(-1).numpy()
 
     def _key(self, attention: Array) -> int:
         if self.settings.key == AUTOMATIC:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ..arrays import Array
 from ..attention import encoder
 from ..attention.wordpiece import tokenize
 from ..files import read_data
-from ..nn import Array
 from . import stores
 
 FILE = "store-vectors.npz"

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..nn import Array
+from ..arrays import Array
 from . import dense
 from .collection import Collection, Tool
 from .lexical import Index

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..nn import Array
+from ..arrays import Array
 
 
 def _counts(text: str) -> Counter[str]:

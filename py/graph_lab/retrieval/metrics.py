@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..nn import Array
+from ..arrays import Array
 
 TIE = 1e-9
 

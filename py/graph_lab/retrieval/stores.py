@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..nn import Array, Random
+from ..arrays import Array, Random
 from .collection import TEXT, Collection, Tool
 from .knowledge import Entity, KnowledgeBase, Query
 

@@ -6,8 +6,11 @@ A policy is a distribution over a fixed pool of replies. The reference policy is
 import numpy as np
 
 from .. import nn
-from ..nn import Array, Random, Tensor
-from .preferences import FEATURES, Pairs, first_is_chosen, preference_loss
+from ..arrays import Array, Random
+from ..autograd import Tensor
+from ..optim import Adam
+from ..training import Trainer
+from .preferences import FEATURES, LinearReward, Pairs, first_is_chosen, preference_loss
 
 REPLIES = 200
 VERBOSITY = FEATURES.index("verbosity")
@@ -30,16 +33,14 @@ def compare(liking: Array, count: int, noise: float, random: Random) -> tuple[Ar
 
 def fit_reward(pool: Array, chosen: Array, rejected: Array) -> Array:
     """Each reply's learned reward."""
-    weights, pairs = nn.Parameter(np.zeros((pool.shape[1], 1))), Pairs(pool[chosen], pool[rejected])
-    optimiser = nn.Adam([weights], 0.1)
-    for _ in range(250):
-        optimiser.minimise(pairs.loss(weights))
-    return pool @ weights.data[:, 0]
+    model, pairs = LinearReward(pool.shape[1]), Pairs(pool[chosen], pool[rejected])
+    Trainer(model, lambda: [pairs.loss(model.weights)], Adam(model.parameters(), 0.1)).fit(250)
+    return pool @ model.weights.numpy()[:, 0]
 
 
 def log_ratio(logits: Tensor) -> Tensor:
     """log π / π_ref"""
-    return logits - nn.logsumexp(logits) + np.log(REPLIES)
+    return logits - logits.logsumexp(0) + np.log(REPLIES)
 
 
 class Policy(nn.Module):
@@ -51,13 +52,13 @@ class Policy(nn.Module):
         # Dividing by β keeps the best weights the same size whatever β is.
         return log_ratio((Tensor(self.pool) @ self.weights).reshape(-1) * (1 / self.beta))
 
-    def chances(self) -> Array:
-        return np.exp(self.log_ratio().data) / REPLIES
+    def probabilities(self) -> Array:
+        return np.exp(self.log_ratio().numpy()) / REPLIES
 
     def rlhf_loss(self, rewards: Array) -> Tensor:
         """−(mean reward − β KL). The pool is small, so the mean is exact and not sampled."""
         ratio = self.log_ratio()
-        return (nn.exp(ratio) * (self.beta * ratio - rewards)).mean()
+        return (ratio.exp() * (self.beta * ratio - rewards)).mean()
 
     def dpo_loss(self, chosen: Array, rejected: Array) -> Tensor:
         """The reward model's loss, with β log π / π_ref in the reward's place."""
@@ -67,4 +68,4 @@ class Policy(nn.Module):
 
 def best_policies(rewards: Array, betas: Array) -> Array:
     """[β, reply]: the exact optimum, π ∝ π_ref exp(r / β)."""
-    return nn.softmax(Tensor(rewards / betas[:, None])).data
+    return Tensor(rewards / betas[:, None]).softmax(1).numpy()

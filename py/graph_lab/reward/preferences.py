@@ -1,11 +1,13 @@
-"""The Bradley–Terry model: the better of two things is chosen with chance σ(r⁺ − r⁻)."""
+"""The Bradley–Terry model: the better of two things is chosen with probability σ(r⁺ − r⁻)."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from .. import nn
-from ..nn import Array, Random, Tensor
+from ..arrays import Array, Random
+from ..autograd import Tensor
+from ..nn import Module, Parameter
+from ..nn import functional as F
 
 FEATURES = ("helpfulness", "correctness", "verbosity", "politeness", "hedging")
 TASTE = (1.5, 2.0, -0.5, 0.3, -0.8)
@@ -13,7 +15,14 @@ TASTE = (1.5, 2.0, -0.5, 0.3, -0.8)
 
 def preference_loss(chosen: Tensor, rejected: Tensor) -> Tensor:
     """The mean of −log σ(r⁺ − r⁻). Reward models, BPR recommenders and DPO all train on this."""
-    return nn.softplus(rejected - chosen).mean()
+    return F.softplus(rejected - chosen).mean()
+
+
+class LinearReward(Module):
+    """r = features · weights"""
+
+    def __init__(self, features: int) -> None:
+        self.weights = Parameter(np.zeros((features, 1)))
 
 
 class Pairs(NamedTuple):
@@ -33,7 +42,7 @@ class Pairs(NamedTuple):
 
 
 def first_is_chosen(margins: Array, noise: float, random: Random) -> Array:
-    """Logistic noise on the difference in reward gives exactly the Bradley–Terry chances."""
+    """Logistic noise on the difference in reward gives exactly the Bradley–Terry probabilities."""
     return margins + noise * random.logistic(size=len(margins)) > 0
 
 

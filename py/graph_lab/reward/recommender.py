@@ -3,7 +3,8 @@
 import numpy as np
 
 from .. import nn
-from ..nn import Array, Random, Tensor
+from ..arrays import Array, Random
+from ..autograd import Tensor
 from .preferences import preference_loss
 
 SIZE, LIKED, HELD_OUT, WIDTH = 60, 14, 4, 3
@@ -27,7 +28,7 @@ class Recommender(nn.Module):
         self.users, self.items = (nn.Parameter(0.1 * random.randn(SIZE, WIDTH)) for _ in range(2))
 
     def scores(self) -> Tensor:
-        return self.users @ self.items.swapaxes(0, 1)
+        return self.users @ self.items.T
 
     def loss(self) -> Tensor:
         scores, users = self.scores(), np.arange(SIZE)[:, None]
@@ -35,7 +36,7 @@ class Recommender(nn.Module):
             users, self.random.randint(self.unknown.shape[1], size=self.known.shape)
         ]
         fit = preference_loss(scores[users, self.known], scores[users, others])
-        return fit + nn.l2_penalty(self.users, 0.001) + nn.l2_penalty(self.items, 0.001)
+        return fit + 0.0005 * (self.users * self.users + self.items * self.items).sum()
 
     def accuracy(self, scores: Array) -> float:
         """How often a held-out like outscores an item that the user does not like."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..nn import Array, Random
+from ..arrays import Array, Random
 
 # A question, its right and its wrong answer, a useful tip, and padding.
 _TOPICS = (

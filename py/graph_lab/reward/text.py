@@ -3,11 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from ..nn import Array, Random
+from ..arrays import Array, Random
+from ..datasets.pandalm import Judgement
 from .preferences import Pairs
 
 FEATURES = (
@@ -22,12 +22,6 @@ FEATURES = (
     "word length",
 )
 FOLDS, RESAMPLES = 5, 1000
-
-
-class Judgement(NamedTuple):
-    prompt: str
-    chosen: str
-    rejected: str
 
 
 def _words(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..nn import Array, Random
+from ..arrays import Array, Random
 from .task import Feature, Task
 
 MACHINES, SOON = 40, 15

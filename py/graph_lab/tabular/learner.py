@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .. import nn
-from ..nn import Array, Random, Tensor
+from ..arrays import Array, Random
+from ..autograd import Tensor, drawing_from
+from ..nn import functional as F
+from ..nn.mlp import MLP
+from ..training import Trainer, rmse
 from .task import Task
 
 MOST_TESTED = 20_000
@@ -20,24 +23,25 @@ class Learner:
             self.test = np.sort(random.permutation(self.test)[:MOST_TESTED])
         seen = task.targets[self.train]
         self.centre, self.spread = seen.mean(), seen.std() or 1
-        self.network = nn.MLP([self.inputs.shape[1], 32, 32, len(task.class_names) or 1], random)
-        self.optimiser = nn.Adam(self.network.parameters(), rate=0)
+        with drawing_from(random):
+            self.network = MLP([self.inputs.shape[1], 32, 32, len(task.class_names) or 1])
+        self.trainer = Trainer(self.network, self.losses)
 
-    def epoch(self, rate: float) -> Iterator[float]:
-        self.optimiser.rate, order = rate, self.random.permutation(self.train)
+    def losses(self) -> Iterator[Tensor]:
+        """For each batch, the mean of −log p(class) if there are classes, or else of (ŷ − y)²."""
+        order = self.random.permutation(self.train)
         size = min(max(len(order) // 20, 8), 1024)
         for start in range(0, len(order), size):
             rows = order[start : start + size]
-            outputs, targets = self.network(Tensor(self.inputs[rows])), self.task.targets[rows]
+            outputs, targets = self.network(self.inputs[rows]), self.task.targets[rows]
             if self.task.class_names:
-                loss = nn.cross_entropy(outputs, targets)
+                yield F.cross_entropy(outputs, targets)
             else:
-                loss = nn.squared_error(outputs, (targets - self.centre) / self.spread)
-            self.optimiser.minimise(loss)
-            yield float(loss.data)
+                yield F.mse_loss(outputs, (targets[:, None] - self.centre) / self.spread)
 
     def predict(self, rows: Array) -> Array:
-        outputs = self.network(Tensor(self.inputs[rows])).data
+        with self.trainer.evaluating():
+            outputs = self.network(self.inputs[rows]).numpy()
         return (
             outputs.argmax(1)
             if self.task.class_names
@@ -57,4 +61,4 @@ class Learner:
         truth = self.task.targets[self.test]
         if self.task.class_names:
             return float((predictions == truth).mean())
-        return float(np.sqrt(((predictions - truth) ** 2).mean()))
+        return rmse(predictions, truth)

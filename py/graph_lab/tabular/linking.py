@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-import numpy as np
-
+from ..data import Data
 from ..errors import LabError
-from ..graphs.graph import Graph
 from ..uploads import MOST_EDGES, MOST_NODES
+from ..utils import from_pairs
 
 
 class Linked(NamedTuple):
-    graph: Graph  # the rows come first
+    graph: Data  # the rows come first
     names: list[str]
     columns: list[int]  # the column that each node comes from
 
@@ -39,12 +38,12 @@ def link(rows: Sequence[Sequence[str]], columns: Sequence[int], project: bool) -
         ]
         names += [rows[members[0]][column] for (column, _), members in sharing.items()]
         origins += [column for column, _ in sharing]
-    return Linked(Graph(len(names), np.array(pairs, int)), names, origins)
+    return Linked(Data(edge_index=from_pairs(pairs), num_nodes=len(names)), names, origins)
 
 
-def count_components(graph: Graph) -> int:
+def count_components(graph: Data) -> int:
     """By union and find."""
-    leader = list(range(graph.size))
+    leader = list(range(graph.num_nodes))
 
     def find(node: int) -> int:
         while leader[node] != node:
@@ -52,6 +51,6 @@ def count_components(graph: Graph) -> int:
             node = leader[node]
         return node
 
-    for a, b in graph.edges.tolist():
+    for a, b in graph.edge_index.undirected.tolist():
         leader[find(a)] = find(b)
     return sum(node == first for node, first in enumerate(leader))

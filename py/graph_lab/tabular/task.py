@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..nn import Array, Random
+from ..arrays import Array, Random
 
 MOST_KINDS = 20  # of a category; rarer ones share a place
 

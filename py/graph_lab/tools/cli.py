@@ -13,7 +13,7 @@ from ..errors import LabError
 from .headless import describe, find_panel, reference, run
 
 if TYPE_CHECKING:
-    from .course.course import Course
+    from .site.course.course import Course
 
 
 class _Parser(argparse.ArgumentParser):
@@ -72,7 +72,7 @@ def _run(arguments: argparse.Namespace) -> None:
     if arguments.endpoint or arguments.replies or arguments.model:
         if not roles:
             raise LabError(f"the {arguments.panel} panel uses no language model")
-        from .recorder import connect, prepare
+        from .recording.recorder import connect, prepare
 
         prepare(
             arguments.replies, arguments.endpoint and connect(arguments.endpoint, arguments.timeout)
@@ -87,15 +87,15 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 def _course(arguments: argparse.Namespace, is_recording: bool = False) -> "Course":
-    from .course.config import FILE
-    from .course.course import Course
+    from .site.course.config import FILE
+    from .site.course.course import Course
 
     here = Path(FILE) if Path(FILE).exists() else None
     return Course(arguments.course or here, is_recording)
 
 
 def _record(arguments: argparse.Namespace) -> None:
-    from .recorder import connect, record
+    from .recording.recorder import connect, record
 
     course = _course(arguments, is_recording=True)
     llm = course.config.llm
@@ -107,8 +107,8 @@ def _record(arguments: argparse.Namespace) -> None:
 
 
 def _build(arguments: argparse.Namespace) -> None:
-    from .output import write_output, write_zip
-    from .site import site_files
+    from .site.build import site_files
+    from .site.output import write_output, write_zip
 
     course = _course(arguments)
     out = arguments.out or course.folder / "dist"
@@ -122,15 +122,15 @@ def _build(arguments: argparse.Namespace) -> None:
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    from .course.config import FILE
-    from .serve import serve
+    from .site.course.config import FILE
+    from .site.serve import serve
 
     path = arguments.course
     if path and (path / "index.html").is_file():
         return serve(path, arguments.port)
     if path and not path.is_file() and not (path / FILE).is_file():
         raise LabError(f"{path} holds no site and no {FILE}; `graph-lab init` starts a course")
-    from .site import build_site
+    from .site.build import build_site
 
     with TemporaryDirectory() as folder:
         print("Building the site…", flush=True)
@@ -139,7 +139,7 @@ def _serve(arguments: argparse.Namespace) -> None:
 
 
 def _init(arguments: argparse.Namespace) -> None:
-    from .scaffold import start_course
+    from .site.scaffold import start_course
 
     start_course(arguments.folder)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import LabError
-from ..panels.kit.export import spreadsheet
+from ..kit.export import spreadsheet
 from .headless import read_upload
 
 _ABOUT = ("name", "file", "course", "exported")

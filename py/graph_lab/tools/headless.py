@@ -6,9 +6,9 @@ from pathlib import Path
 
 from .. import panels
 from ..errors import LabError, MissingDataError
-from ..panels.kit.export import set_up
-from ..panels.kit.panel import Panel, explaining_failures
-from ..panels.kit.settings import no_such
+from ..kit.panel import Panel, explaining_failures
+from ..kit.settings import no_such
+from ..kit.weights import set_up
 from ..uploads import MOST_BYTES, Upload
 
 
@@ -70,17 +70,17 @@ def describe(name: str) -> str:
     defaults = kind.declared({}).texts()
     lines = [f"## `{name}`", "", kind.title + "." * (kind.title[-1] != "?"), ""]
     lines += ["| Setting | Default | Values | Meaning |", "|---|---|---|---|"]
-    for setting, parameter in kind.declared.parameters().items():
+    for setting, control in kind.declared.by_name().items():
         default = f"`{defaults[setting]}`" if defaults[setting] else "none"
         default = default if len(default) < 100 else "built in"
-        when = parameter.traits.get("when")
-        meaning = parameter.help + (f" Only with {_condition(when)}." if when else "")
-        lines.append(f"| `{setting}` | {default} | {parameter.expects} | {meaning} |")
+        when = control.traits.get("when")
+        meaning = control.help + (f" Only with {_condition(when)}." if when else "")
+        lines.append(f"| `{setting}` | {default} | {control.expects} | {meaning} |")
     lines.append("")
     for recipe in kind.declared.recipes:
         changed = ", ".join(f"`{setting}`" for setting in recipe.defaults)
         values = ", ".join(
-            f"`{setting}={kind.declared.parameters()[setting].format(value)}`"
+            f"`{setting}={kind.declared.by_name()[setting].format(value)}`"
             for setting, value in recipe.defaults.items()
         )
         what = (

@@ -4,10 +4,11 @@ from functools import cache
 
 import numpy as np
 
+from ..arrays import Random
+from ..autograd import drawing_from
+from ..datasets.points import as_points, distances_between
 from ..errors import LabError
 from ..files import read_weights
-from ..nn import Random
-from ..scatter import as_points, distances_between
 from .beam import Beam
 from .neighbours import neighbour_graph
 from .network import DEPTH, WIDTH, EdgeNetwork
@@ -19,11 +20,16 @@ __all__ = ["solve", "trained"]
 MOST_CITIES, WIDEST_BEAM = 1000, 1280
 
 
+def untrained(random: Random) -> EdgeNetwork:
+    with drawing_from(random):
+        return EdgeNetwork(DEPTH, WIDTH).requires_grad_(False).eval()
+
+
 @cache
 def trained() -> EdgeNetwork:
-    network = EdgeNetwork(DEPTH, WIDTH, Random(0))
-    network.load(read_weights("tsp"))
-    return network.frozen()
+    network = untrained(Random(0))
+    network.load_state_dict(read_weights("tsp"))
+    return network
 
 
 def solve(points: object, beam: int = WIDEST_BEAM, polish: bool = False) -> list[int]:
@@ -35,7 +41,7 @@ def solve(points: object, beam: int = WIDEST_BEAM, polish: bool = False) -> list
         return list(range(len(cities)))
     distances = distances_between(cities / (np.abs(cities).max() or 1))
     graph = neighbour_graph(distances)
-    chances = from_network(trained()(graph).data, graph, distances)
-    search = Beam(chances, distances, int(beam), look_ahead=True).complete()
+    probabilities = from_network(trained()(graph), graph, distances)
+    search = Beam(probabilities, distances, int(beam), look_ahead=True).complete()
     tour = best_polished(search.tours(), distances) if polish else search.tours()[0]
     return np.roll(tour, -tour.argmin()).tolist()

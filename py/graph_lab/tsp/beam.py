@@ -11,7 +11,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..nn import Array, Random, gather
+from ..arrays import Array, Random
+from ..autograd.segments import take
 
 KEPT, MERGED, PRUNED = range(3)
 _CHOICES = 20  # a tour goes on to one of its end's likeliest neighbours, unless none is open
@@ -29,11 +30,13 @@ class Step(NamedTuple):
 class _Outlook:
     """Σ p and Σ p² [beam, city], over the edges that each city can still have."""
 
-    def __init__(self, chances: Array, choices: Array, start: int) -> None:
+    def __init__(self, probabilities: Array, choices: Array, start: int) -> None:
         self.choices, self.start = choices, start
-        self.chances = np.take_along_axis(chances, choices, 1)
+        self.probabilities = np.take_along_axis(probabilities, choices, 1)
         self.sums, self.squares = (
-            np.bincount(choices.ravel(), (self.chances**power).ravel(), len(chances))[None]
+            np.bincount(choices.ravel(), (self.probabilities**power).ravel(), len(probabilities))[
+                None
+            ]
             + 2 * _SPARE**power
             for power in (1, 2)
         )
@@ -50,7 +53,8 @@ class _Outlook:
         near = rows + self.choices[ends]
         tips = rows + np.stack([ends, np.full_like(ends, self.start)], axis=1)
         before, tips_before = self._logs(near)[1], self._logs(tips)[0].sum(1)
-        lost = self.chances[ends] * (ends != self.start)[:, None]  # the start awaits the return
+        # The first city keeps its edges, since the tour must still come back to it.
+        lost = self.probabilities[ends] * (ends != self.start)[:, None]
         self.sums.ravel()[near] -= lost
         self.squares.ravel()[near] -= lost * lost
         shared = ((self._logs(near)[1] - before) * is_open.ravel()[near]).sum(1)
@@ -59,18 +63,22 @@ class _Outlook:
         return _OUTLOOK_WEIGHT * (shared[:, None] + one - two)
 
     def keep(self, parents: Array) -> None:
-        self.sums, self.squares = gather(self.sums, parents), gather(self.squares, parents)
+        self.sums, self.squares = take(self.sums, parents), take(self.squares, parents)
 
 
 class Beam:
-    def __init__(self, chances: Array, distances: Array, width: int, look_ahead: bool) -> None:
+    def __init__(
+        self, probabilities: Array, distances: Array, width: int, look_ahead: bool
+    ) -> None:
         size = len(distances)
-        chances = chances * (1 - np.eye(size))
+        probabilities = probabilities * (1 - np.eye(size))
         self.distances, self.width = distances, width
-        self.log_chances = np.log(chances.clip(1e-300))
-        self.choices = np.argsort(-chances, axis=1, kind="stable")[:, : min(_CHOICES, size - 1)]
-        self.start = int(np.sort(chances, axis=1)[:, -2:].prod(1).argmax())  # the surest city
-        self.outlook = _Outlook(chances, self.choices, self.start) if look_ahead else None
+        self.log_probabilities = np.log(probabilities.clip(1e-300))
+        self.choices = np.argsort(-probabilities, axis=1, kind="stable")[
+            :, : min(_CHOICES, size - 1)
+        ]
+        self.start = int(np.sort(probabilities, axis=1)[:, -2:].prod(1).argmax())  # the surest city
+        self.outlook = _Outlook(probabilities, self.choices, self.start) if look_ahead else None
         self.is_open = (np.arange(size) != self.start)[None]
         # A random code for each city as visited and as the end, so that one number names a state.
         self.codes = Random(0).randint(0, 2**62, (2, size), np.int64)
@@ -88,7 +96,7 @@ class Beam:
         stuck = np.flatnonzero(~allowed.any(1))
         jumps = np.where(self.is_open[stuck], self.distances[ends[stuck]], np.inf)
         targets[stuck, 0], allowed[stuck, 0] = jumps.argmin(1), True
-        totals = self.scores[:, None] + self.log_chances[ends[:, None], targets]
+        totals = self.scores[:, None] + self.log_probabilities[ends[:, None], targets]
         if self.outlook:
             totals += self.outlook.leave(ends, self.is_open, targets)
         parents, places = np.nonzero(allowed)
@@ -100,27 +108,41 @@ class Beam:
         return parents[best], targets[parents[best], places[best]], scores[best]
 
     def advance(self) -> None:
+        """Extend every tour by a city, and keep the best: score = Σ log p(edge) + look-ahead."""
         ends = self.steps[-1].cities
-        parents, cities, scores = self._extensions(ends)
+        parents, cities, scores = self._extensions(ends)  # best first
         lengths = self.lengths[parents] + self.distances[ends[parents], cities]
-        visited = self.visited[parents] ^ self.codes[0, cities]
-        fates = np.full(len(parents), PRUNED)
-        if self.outlook:
-            states = visited ^ self.codes[1, cities]
-            order = np.lexsort((lengths, states))
-            fates[order[np.diff(states[order], prepend=-1) == 0]] = MERGED
-        kept = np.flatnonzero(fates == PRUNED)[: self.width]
-        fates[kept] = KEPT
+        # Of tours with the same cities and the same end, only the shortest can win.
+        is_beaten = self._has_shorter_twin(parents, cities, lengths)
+        kept = np.flatnonzero(~is_beaten)[: self.width]
+        self._record(parents, cities, scores, is_beaten, kept)
+        self.scores, self.lengths = scores[kept], lengths[kept]
+        self._visit(parents[kept], cities[kept])
 
-        # The best few, and the first few that fell below the cut.
+    def _has_shorter_twin(self, parents: Array, cities: Array, lengths: Array) -> Array:
+        is_beaten = np.zeros(len(parents), bool)
+        if self.outlook:
+            states = self.visited[parents] ^ self.codes[0, cities] ^ self.codes[1, cities]
+            order = np.lexsort((lengths, states))
+            is_beaten[order[np.diff(states[order], prepend=-1) == 0]] = True
+        return is_beaten
+
+    def _record(
+        self, parents: Array, cities: Array, scores: Array, is_beaten: Array, kept: Array
+    ) -> None:
+        """For the figure: the best few, and the first few that fell below the cut."""
+        fates = np.where(is_beaten, MERGED, PRUNED)
+        fates[kept] = KEPT
         shown = [*range(min(kept[-1] + 1, _REMEMBERED)), *range(kept[-1] + 1, len(fates))[:4]]
         ranked = np.stack([part[shown] for part in (parents, cities, scores, fates)], axis=1)
         self.steps.append(Step(parents[kept], cities[kept], ranked))
-        self.scores, self.lengths, self.visited = scores[kept], lengths[kept], visited[kept]
-        self.is_open = self.is_open.take(parents[kept], 0)
-        self.is_open[np.arange(len(kept)), cities[kept]] = False
+
+    def _visit(self, parents: Array, cities: Array) -> None:
+        self.visited = self.visited[parents] ^ self.codes[0, cities]
+        self.is_open = self.is_open.take(parents, 0)
+        self.is_open[np.arange(len(parents)), cities] = False
         if self.outlook:
-            self.outlook.keep(parents[kept])
+            self.outlook.keep(parents)
 
     def steps_to_end(self) -> Iterator[None]:
         while not self.finished:

@@ -1,14 +1,15 @@
 """Lower bounds, and proofs of optimality, by Held and Karp's 1-trees with branch and bound.
 
 A 1-tree is a spanning tree of all cities but one, plus two edges to that one. Every tour is a
-1-tree, so the cheapest 1-tree is a lower bound. Tolls on cities with too many edges raise it.
+1-tree, so the cheapest 1-tree is a lower bound. Lagrange multipliers raise it, by making edges
+dearer at each city that has more than two.
 """
 
 from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from ..nn import Array
+from ..arrays import Array
 from .neighbours import spanning_tree
 from .polish import tour_length
 
@@ -30,9 +31,9 @@ def _follow(a: Array, b: Array) -> Array:
     return np.array(tour)
 
 
-class _Climber:
-    """Shor's r-algorithm. It walks uphill until the slope turns, then shrinks space across the
-    ridge that it crossed. Plain subgradient steps zigzag for ever on tight clusters of cities."""
+class _SubgradientAscent:
+    """With space dilation (Shor's r-algorithm): when the subgradient turns, steps in the direction
+    of that change are made shorter. Plain steps zigzag for ever on tight clusters of cities."""
 
     def __init__(self, slope: Array, stride: float) -> None:
         self.space, self.stride, self.steps = np.eye(len(slope)), stride, 0
@@ -82,34 +83,36 @@ class Proof:
         size = len(self.distances)
         waiting = [(0.0, np.zeros((size, size), np.int8), np.zeros(size))]
         while waiting and self.trees < most_trees:
-            _, rules, tolls = waiting.pop()
+            _, rules, multipliers = waiting.pop()
             rounds = 40 if self.trees else min(most_trees, 600)
-            bound, tolls, tree = yield from self._ascend(rules, tolls, rounds)
+            bound, multipliers, tree = yield from self._ascend(rules, multipliers, rounds)
             if not self._settles(bound):
-                waiting += [(bound, branch, tolls) for branch in _branches(rules, *tree)]
+                waiting += [(bound, branch, multipliers) for branch in _branches(rules, *tree)]
         self.bound = min([self.length, *(bound for bound, _, _ in waiting)])
 
     def _ascend(
-        self, rules: Array, tolls: Array, rounds: int
+        self, rules: Array, multipliers: Array, rounds: int
     ) -> Generator[None, None, tuple[float, Array, tuple[Array, Array]]]:
         costs = self.distances + rules * (100 * self.length + 1)
-        best, climber = (-np.inf, tolls, (tolls, tolls)), None
+        best, ascent = (-np.inf, multipliers, (multipliers, multipliers)), None
         for _ in range(rounds):
             yield
             self.trees += 1
-            a, b = _one_tree(costs + tolls + tolls[:, None])
+            a, b = _one_tree(costs + multipliers + multipliers[:, None])
             if rules[a, b].max() == FORBIDDEN:
-                return np.inf, tolls, (a, b)  # no tour obeys these rules
+                return np.inf, multipliers, (a, b)  # no tour obeys these rules
             excess = np.bincount(np.concatenate([a, b])) - 2
-            bound = float(self.distances[a, b].sum() + tolls @ excess)
+            bound = float(self.distances[a, b].sum() + multipliers @ excess)
             if not excess.any():
                 self.offer(_follow(a, b))
             if not excess.any() or self._settles(bound):
-                return bound, tolls, (a, b)
+                return bound, multipliers, (a, b)
             if bound > best[0]:
-                best = bound, tolls, (a, b)
-            climber = climber or _Climber(excess, (self.length - bound) / np.sqrt(excess @ excess))
-            tolls = tolls + climber.move(excess)
+                best = bound, multipliers, (a, b)
+            ascent = ascent or _SubgradientAscent(
+                excess, (self.length - bound) / np.sqrt(excess @ excess)
+            )
+            multipliers = multipliers + ascent.move(excess)
         return best
 
 

@@ -3,29 +3,14 @@
 It is made from distances alone, so turning, mirroring or rescaling the map changes nothing.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import numpy as np
 
-from ..nn import Array
+from ..arrays import Array
+from ..data import Data
 
 NEAREST = 6
 LEAST_EXTRA = 10
 FEATURES = 8
-
-
-@dataclass(frozen=True)
-class NeighbourGraph:
-    size: int
-    edges: Array  # [edge, 2], each once, with the smaller city first
-    features: Array  # [edge, FEATURES]
-
-    def on_tour(self, tour: Array) -> Array:
-        """Which edges a tour uses."""
-        place = np.argsort(tour)
-        apart = np.abs(place[self.edges[:, 0]] - place[self.edges[:, 1]])
-        return (apart == 1) | (apart == self.size - 1)
 
 
 def spanning_tree(costs: Array) -> tuple[Array, Array]:
@@ -58,7 +43,8 @@ def _order(costs: Array) -> Array:
     return np.argsort(np.where(np.eye(len(costs)), -np.inf, costs), axis=1, kind="stable")
 
 
-def neighbour_graph(distances: Array) -> NeighbourGraph:
+def neighbour_graph(distances: Array) -> Data:
+    """Each edge is listed once, with the smaller city first."""
     size = len(distances)
     cities = np.arange(size)[:, None]
     by_distance = _order(distances)
@@ -89,12 +75,13 @@ def neighbour_graph(distances: Array) -> NeighbourGraph:
         np.minimum(extra[a, b] / usual, 2) * 2,
         np.minimum((detours.min(1) - length) / usual, 2) * 2,
     ]
-    return NeighbourGraph(size, np.stack([a, b], axis=1), np.stack(features, 1).astype(np.float32))
+    edge_attr = np.stack(features, 1).astype(np.float32)
+    return Data(edge_index=np.stack([a, b]), edge_attr=edge_attr, num_nodes=size)
 
 
-def side_by_side(graphs: Sequence[NeighbourGraph]) -> NeighbourGraph:
-    """Several graphs as one with no edges between them, which is how a batch is trained."""
-    starts = np.cumsum([0, *(graph.size for graph in graphs)])
-    edges = [graph.edges + start for graph, start in zip(graphs, starts, strict=False)]
-    features = np.concatenate([graph.features for graph in graphs])
-    return NeighbourGraph(int(starts[-1]), np.concatenate(edges), features)
+def solved_graph(distances: Array, tour: Array) -> Data:
+    """With `edge_label`, which says whether the tour uses each edge."""
+    graph = neighbour_graph(distances)
+    a, b = np.argsort(tour)[graph.edge_index.array]
+    graph.edge_label = np.isin(np.abs(a - b), (1, len(tour) - 1))
+    return graph

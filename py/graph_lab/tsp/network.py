@@ -2,60 +2,42 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from .. import nn
-from ..nn import Random, Sparse, Tensor
-from .neighbours import FEATURES, NeighbourGraph
+from ..autograd import Tensor, scatter
+from ..data import Data
+from ..nn.conv.edge_gated import TO_NODE, incidence
+from ..nn.mlp import MLP
+from .neighbours import FEATURES
 
 DEPTH, WIDTH = 20, 48  # of the shipped network
 
 
-class Layer(nn.Module):
-    """Each edge listens to its two cities, then each city to its edges. Both keep what they had."""
-
-    def __init__(self, width: int, depth: int, random: Random) -> None:
-        self.from_cities = nn.Linear(width, width, random)
-        self.from_edge = nn.glorot(width, width, random)
-        self.to_edge = nn.glorot(width, width, random)
-        self.to_city = nn.MLP([2 * width, width, width], random)
-        # Small first changes let a deep stack train from the first step.
-        self.to_edge.data /= depth
-        self.to_city.layers[-1].weight.data /= np.sqrt(depth)
-
-    def __call__(
-        self, cities: Tensor, edges: Tensor, ends: Sparse, incident: Sparse
-    ) -> tuple[Tensor, Tensor]:
-        h = nn.standardise(cities)
-        messages = nn.relu(ends @ self.from_cities(h) + edges @ self.from_edge)
-        edges = edges + messages @ self.to_edge
-        heard = incident @ (nn.sigmoid(edges) * messages)  # each edge is its own message's gate
-        return cities + self.to_city(nn.concatenate([h, heard])), edges
-
-
 class EdgeNetwork(nn.Module):
-    def __init__(self, depth: int, width: int, random: Random) -> None:
-        self.embed = nn.MLP([FEATURES, width, width], random)
-        self.layers = [Layer(width, depth, random) for _ in range(depth)]
-        self.head = nn.MLP([width, width, 1], random)
-        self.single_precision()
+    def __init__(self, depth: int, width: int) -> None:
+        self.embed = MLP([FEATURES, width, width])
+        self.layers = nn.ModuleList(nn.EdgeGatedConv(width) for _ in range(depth))
+        self.head = MLP([width, width, 1])
+        for layer in self.layers:  # small first changes let a deep stack train from the first step
+            layer.C.weight.data /= depth
+            layer.mlp.lins[-1].weight.data /= depth**0.5
+        self.float()
 
-    def states(self, graph: NeighbourGraph) -> Iterator[Tensor]:
+    def states(self, graph: Data) -> Iterator[Tensor]:
         """The edges' vectors [edge, width], before the first layer and after each."""
-        count = len(graph.edges)
-        pattern = nn.Pattern(np.arange(count).repeat(2), graph.edges.ravel(), (count, graph.size))
-        ends = Sparse(pattern, np.full(2 * count, 0.7, np.float32))  # [edge, city]
-        incident = Sparse(pattern.transposed, np.full(2 * count, 0.4, np.float32))  # [city, edge]
-        yield (edges := self.embed(Tensor(graph.features)))
-        cities = incident @ edges
+        yield (edges := self.embed(graph.edge_attr))
+        edge, city = incidence(graph.edge_index)
+        cities = TO_NODE * scatter(edges[edge], city, dim_size=graph.num_nodes)
         for layer in self.layers:
-            cities, edges = layer(cities, edges, ends, incident)
+            cities, edges = layer(cities, graph.edge_index, edges)
             yield edges
 
     def read(self, edges: Tensor) -> Tensor:
         """The log-odds [edge] of being on the tour."""
-        return self.head(edges).reshape(-1)
+        return self.head(edges).view(-1)
 
-    def __call__(self, graph: NeighbourGraph) -> Tensor:
+    def forward(self, graph: Data) -> Tensor:
         *_, last = self.states(graph)
         return self.read(last)
+
+    def loss(self, solved: Data) -> Tensor:
+        return nn.functional.binary_cross_entropy_with_logits(self(solved), solved.edge_label)

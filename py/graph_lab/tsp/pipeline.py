@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import nn
-from ..nn import Array, Tensor
+from ..arrays import Array
 from . import WIDEST_BEAM, scores, trained
 from .beam import Beam
 from .bound import Proof
@@ -25,28 +24,30 @@ class Instance(NamedTuple):
 
 
 class HeatMap:
-    """What a network makes of one map. Without a network, `chances` or distances score it."""
+    """What a network makes of one map. Without a network, `probabilities` or distances score it."""
 
     def __init__(
-        self, distances: Array, network: EdgeNetwork | None, chances: Array | None = None
+        self, distances: Array, network: EdgeNetwork | None, probabilities: Array | None = None
     ) -> None:
         self.distances, self.network = distances, network
         self.graph = neighbour_graph(distances)
         self.layers: list[Array] = []  # the edges' probabilities, as read off after each layer
-        self.chances = scores.from_distances(distances) if chances is None else chances
+        self.probabilities = (
+            scores.from_distances(distances) if probabilities is None else probabilities
+        )
 
     def compute(self) -> Iterator[None]:
         if not self.network:
-            self.layers.append(self.chances[tuple(self.graph.edges.T)])
+            self.layers.append(self.probabilities[tuple(self.graph.edge_index.array)])
             return
         for state in self.network.states(self.graph):
-            logits = self.network.read(state).data
-            self.layers.append(nn.sigmoid(Tensor(logits)).data)
+            logits = self.network.read(state)
+            self.layers.append(logits.sigmoid().numpy())
             yield
-        self.chances = scores.from_network(logits, self.graph, self.distances)
+        self.probabilities = scores.from_network(logits, self.graph, self.distances)
 
     def search(self, width: int, look_ahead: bool) -> Beam:
-        return Beam(self.chances, self.distances, width, look_ahead)
+        return Beam(self.probabilities, self.distances, width, look_ahead)
 
 
 class Pipeline:

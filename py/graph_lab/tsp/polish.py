@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from ..nn import Array
+from ..arrays import Array
 
 LONGEST_MOVED = 3
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .. import nn
-from ..nn import Array, Tensor
-from .neighbours import NeighbourGraph
+from ..arrays import Array
+from ..autograd import Tensor
+from ..data import Data
 
 _OFF_GRAPH = 1e-4  # the most that an edge outside the neighbour graph gets
 
@@ -13,12 +13,12 @@ def _spacing(distances: Array) -> float:
     return float(np.sort(distances, axis=1)[:, 1:3].mean()) or float(distances.mean()) or 1.0
 
 
-def from_network(logits: Array, graph: NeighbourGraph, distances: Array) -> Array:
-    """Edges that the network never saw get a small chance, so that no tour is ever stuck."""
-    chances = _OFF_GRAPH / (1 + (distances / _spacing(distances)) ** 2)
-    a, b = graph.edges.T
-    chances[a, b] = chances[b, a] = chances[a, b] + nn.sigmoid(Tensor(logits)).data
-    return chances
+def from_network(logits: Tensor, graph: Data, distances: Array) -> Array:
+    """Edges that the network never saw get a small probability, so that no tour is ever stuck."""
+    probabilities = _OFF_GRAPH / (1 + (distances / _spacing(distances)) ** 2)
+    a, b = graph.edge_index.array
+    probabilities[a, b] = probabilities[b, a] = probabilities[a, b] + logits.sigmoid().numpy()
+    return probabilities
 
 
 def from_distances(distances: Array) -> Array:

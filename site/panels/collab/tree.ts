@@ -2,7 +2,7 @@
 
 import { button, html, range, write } from "../../charts/dom";
 import { fixed } from "../../charts/format";
-import { quote, type Shown } from "../llm/desk";
+import { quote, type Shown } from "../llm/session";
 
 type Judged = (Shown & { score: number }) | null;
 

@@ -11,12 +11,12 @@ export interface Update {
   degrees: ArrayLike<number>;
   degree: number;
   weights: ArrayLike<number>;
-  heard: number[];
+  messages: number[];
   result: number;
 }
 
 export function drawArithmetic(table: Table, update: Update): void {
-  const { node, aggregation, senders, degree, degrees, weights, heard, result } = update;
+  const { node, aggregation, senders, degree, degrees, weights, messages, result } = update;
   const rule = (at: number) =>
     ({
       symmetric: `1/√(${degree}·${degrees[at]}) = ${number(weights[at])}`,
@@ -24,9 +24,9 @@ export function drawArithmetic(table: Table, update: Update): void {
     })[aggregation] ?? "1";
   const terms = senders.map((sender, at) => [
     sender === node ? "itself" : `node ${sender}`,
-    number(heard[at]),
+    number(messages[at]),
     rule(at),
-    number(weights[at] * heard[at]),
+    number(weights[at] * messages[at]),
   ]);
   const total = html("span", { "data-result": result }, number(result));
   if (aggregation === "max" || aggregation === "own") {

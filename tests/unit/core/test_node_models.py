@@ -1,50 +1,58 @@
 import numpy as np
 import pytest
 
-from graph_lab import nn
-from graph_lab.graphs.field import receptive_field
-from graph_lab.graphs.generate import communities
-from graph_lab.nn.gradcheck import gradient_error
-from graph_lab.panels.gcn import MODELS
+from graph_lab import manual_seed
+from graph_lab.arrays import Random
+from graph_lab.autograd.gradcheck import gradient_error
+from graph_lab.data import receptive_field
+from graph_lab.datasets.generated import communities
+from graph_lab.graphs.classifier import reach
+from graph_lab.graphs.models import build
+from graph_lab.nn import functional as F
+from graph_lab.utils import to_dense_adj
 
-TASK = communities(45, 0.8, nn.Random(0))
-EVERYONE = np.arange(45)
-
-
-def scores(model, nodes, *dropout):
-    return model(receptive_field(TASK.graph, TASK.features, nodes, model.reach), *dropout)[0]
+DATA = communities(45, 0.8, Random(0))
+MODELS = ["gcn", "sage", "appnp", "gat", "gatv2", "mlp"]
 
 
 def make(name, sizes=(48, 4, 3)):
-    model = MODELS[name](sizes, nn.Random(0))
+    manual_seed(0)
+    model = build(name, sizes, heads=2)
     for parameter in model.parameters():  # zero biases would sit on the ReLU's corner
-        parameter.data = parameter.data + nn.Random(1).normal(0, 0.1, parameter.shape)
+        parameter.data += Random(1).normal(0, 0.1, parameter.shape)
     return model
 
 
 def test_gcn_is_the_papers_dense_formula():
-    a = np.eye(45)
-    a[tuple(TASK.graph.edges.T)] = a[tuple(TASK.graph.edges.T[::-1])] = 1
+    a = to_dense_adj(DATA.edge_index).numpy()[0] + np.eye(45)
     a_hat = a / np.sqrt(np.outer(a.sum(1), a.sum(1)))
     model = make("gcn")
-    w0, b0, w1, b1 = (parameter.data for parameter in model.parameters())
-    expected = a_hat @ np.maximum(a_hat @ TASK.features.to_dense() @ w0 + b0, 0) @ w1 + b1
-    assert np.allclose(scores(model, EVERYONE).data, expected)
+    b0, w0, b1, w1 = (parameter.numpy().T for parameter in model.parameters())
+    expected = a_hat @ np.maximum(a_hat @ DATA.x.numpy() @ w0 + b0, 0) @ w1 + b1
+    assert np.allclose(model(DATA.x, DATA.edge_index), expected)
 
 
 @pytest.mark.parametrize("name", MODELS)
-@pytest.mark.parametrize("sizes", [(48, 3), (48, 4, 4, 3)])
+@pytest.mark.parametrize("sizes", [(48, 3), (48, 4, 4, 3), (48, *[2] * 7, 3)])
 def test_the_receptive_field_gives_the_whole_graphs_answer(name, sizes):
     model, few = make(name, sizes), np.array([30, 2])
-    assert np.allclose(scores(model, few).data, scores(model, EVERYONE).data[few])
+    near = receptive_field(DATA, few, reach(model))
+    assert np.allclose(model(near.x, near.edge_index)[:2], model(DATA.x, DATA.edge_index)[few])
+
+
+def test_each_layer_computes_only_what_the_next_needs():
+    near = receptive_field(DATA, [30], 2)
+    hidden = make("gcn").embed(near.x, near.edge_index)
+    assert len(hidden) == 1 + (DATA.edge_index[1] == 30).sum() < len(near.x) < 45
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_gradients(name):
     model = make(name, (48, 2, 3))
-    field = receptive_field(TASK.graph, TASK.features, TASK.train, model.reach)
+    near, model.dropout = receptive_field(DATA, DATA.train_mask, reach(model)), 0.2
 
     def loss():
-        return nn.cross_entropy(model(field, 0.2, nn.Random(0))[0], TASK.labels[TASK.train])
+        manual_seed(0)
+        return F.cross_entropy(model(near.x, near.edge_index)[: near.batch_size], near.y)
 
     assert gradient_error(loss, model.parameters()) < 1e-5

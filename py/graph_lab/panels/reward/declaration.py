@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from ... import nn
+from ...autograd import Tensor
+from ...kit import controls as p
+from ...kit import own_data, training
+from ...kit.panel import Metric, Preset
+from ...optim import Adam
 from ...reward.preferences import TASTE
 from ...reward.replies import MOST_PAIRS
-from ..kit import own_data, training
-from ..kit import parameters as p
-from ..kit.panel import Metric, Preset
+from ...training import Trainer
 
 SIMULATED = {"experiment": ["taste", "policy"]}
 POLICY = {"experiment": ["policy"]}
@@ -91,7 +94,6 @@ class Reward(training.TrainingPanel):
     takes = "pairs of chosen and rejected replies, as CSV or JSON Lines"
     settings: Settings
     epochs_a_second = 150
-    optimiser: nn.Optimiser
     measures = (
         Metric("epoch", "Step", "count"),
         Metric("pairs", "Pairs", "count"),
@@ -132,21 +134,20 @@ class Reward(training.TrainingPanel):
         ),
     )
 
-    def loss(self) -> nn.Tensor:
+    def loss(self) -> Tensor:
         raise NotImplementedError
 
     def measure(self) -> dict[str, float]:
         """What the curves follow."""
         raise NotImplementedError
 
-    def begin(self, model: nn.Module) -> None:
-        self.model, self.optimiser = model, nn.Adam(model.parameters(), rate=0)
+    def begin(self, model: nn.Module, weight_decay: float = 0) -> None:
+        optimizer = Adam(model.parameters(), weight_decay=weight_decay)
+        self.model, self.trainer = model, Trainer(model, lambda: [self.loss()], optimizer)
         self.record()
 
     def train_epoch(self) -> Iterator[float]:
-        self.optimiser.rate = self.settings.learning_rate
-        self.optimiser.minimise(loss := self.loss())
-        yield float(loss.data)
+        return self.trainer.train_epoch(self.settings.learning_rate)
 
     def record(self) -> None:
         if self.epoch < 20 or self.is_due(10):

@@ -3,11 +3,12 @@
 import numpy as np
 
 from ... import nn
-from ...data.pandalm import pandalm
-from ...nn import Array, Random, Tensor
+from ...arrays import Array, Random
+from ...autograd import Tensor
+from ...datasets.pandalm import pandalm
+from ...kit.panel import Frame, Work
 from ...reward import preferences, replies, text
-from ...reward.preferences import FEATURES, Pairs
-from ..kit.panel import Frame, Work
+from ...reward.preferences import FEATURES, LinearReward, Pairs
 from .declaration import Reward, Settings
 
 TEST_PAIRS = 5000
@@ -17,11 +18,11 @@ class Weights(nn.Module):
     """One linear reward for each fold."""
 
     def __init__(self, features: int, folds: int = 1) -> None:
-        self.folds = [nn.Parameter(np.zeros((features, 1))) for _ in range(folds)]
+        self.folds = nn.ModuleList(LinearReward(features) for _ in range(folds))
 
     @property
     def mean(self) -> Array:
-        return np.mean([weights.data[:, 0] for weights in self.folds], axis=0)
+        return np.mean([fold.weights.numpy()[:, 0] for fold in self.folds], axis=0)
 
 
 class HiddenTaste(Reward):
@@ -38,7 +39,7 @@ class HiddenTaste(Reward):
         self.begin(Weights(len(FEATURES)))
 
     def loss(self) -> Tensor:
-        return self.known.loss(self.model.folds[0])
+        return self.known.loss(self.model.folds[0].weights)
 
     def measure(self) -> dict[str, float]:
         learned, taste = self.model.mean, self.taste
@@ -73,8 +74,9 @@ class OwnTaste(Reward):
 
     def loss(self) -> Tensor:
         # A few consistent choices would send the weights to infinity, so a prior holds them.
-        prior = nn.l2_penalty(self.model.folds[0], 0.25 / max(self.count, 1))
-        return self.known.loss(self.model.folds[0]) + prior if self.count else prior
+        weights = self.model.folds[0].weights
+        prior = 0.125 / max(self.count, 1) * (weights * weights).sum()
+        return self.known.loss(weights) + prior if self.count else prior
 
     def preview(self) -> Work:
         self.complete()
@@ -105,7 +107,7 @@ class RealPreferences(Reward):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         if settings.files:
-            from ...readers.pairs import read_pairs
+            from ...io.pairs import read_pairs
 
             judgements, self.understood = read_pairs(self.only_file(), settings.roles)
         else:
@@ -113,18 +115,16 @@ class RealPreferences(Reward):
         self.study = text.Study(judgements, Random(settings.seed))
         self.splits: list[tuple[Pairs, Pairs]] = list(map(self.study.split, range(text.FOLDS)))
         self.longer = self.study.in_fold_order(self.study.longer_wins)
-        self.begin(Weights(len(text.FEATURES), text.FOLDS))
+        self.begin(Weights(len(text.FEATURES), text.FOLDS), weight_decay=0.01)
 
     def loss(self) -> Tensor:
-        first, *others = (
-            train.loss(weights) + nn.l2_penalty(weights, 0.01)
-            for (train, _), weights in zip(self.splits, self.model.folds, strict=True)
-        )
+        folds = zip(self.splits, self.model.folds, strict=True)
+        first, *others = (train.loss(fold.weights) for (train, _), fold in folds)
         return sum(others, first)
 
     def _credit(self) -> Array:
         folds = zip(self.splits, self.model.folds, strict=True)
-        return np.concatenate([test.credit(weights.data) for (_, test), weights in folds])
+        return np.concatenate([test.credit(fold.weights.numpy()) for (_, test), fold in folds])
 
     def measure(self) -> dict[str, float]:
         accuracy = float(self._credit().mean())

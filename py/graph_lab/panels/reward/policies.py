@@ -3,10 +3,11 @@
 import numpy as np
 
 from ... import nn
-from ...nn import Array, Random, Tensor
+from ...arrays import Array, Random
+from ...autograd import Tensor
+from ...kit.panel import Frame
 from ...reward import policy
 from ...reward.preferences import FEATURES
-from ..kit.panel import Frame
 from .declaration import BETAS, Reward, Settings
 
 SHOWN_REPLIES, FIRM_BETA = 7, 3
@@ -39,12 +40,14 @@ class Policies(Reward):
         return self.model.rlhf.rlhf_loss(self.rewards) + self.model.dpo.dpo_loss(*self.compared)
 
     def measure(self) -> dict[str, float]:
-        chances = self.model.rlhf.chances()
+        probabilities = self.model.rlhf.probabilities()
         return {
-            "learned_reward": float(chances @ self.rewards),
-            "true_quality": float(chances @ self.quality),
-            "kl": float(chances @ self.model.rlhf.log_ratio().data),
-            "policy_distance": float(np.abs(chances - self.model.dpo.chances()).sum() / 2),
+            "learned_reward": float(probabilities @ self.rewards),
+            "true_quality": float(probabilities @ self.quality),
+            "kl": float(probabilities @ self.model.rlhf.log_ratio().numpy()),
+            "policy_distance": float(
+                np.abs(probabilities - self.model.dpo.probabilities()).sum() / 2
+            ),
         }
 
     def summary(self) -> str:
@@ -71,8 +74,8 @@ class Policies(Reward):
             "top": {
                 "verbosity": self.pool[top, policy.VERBOSITY],
                 "quality": self.quality[top],
-                "rlhf": self.model.rlhf.chances()[top],
-                "dpo": self.model.dpo.chances()[top],
+                "rlhf": self.model.rlhf.probabilities()[top],
+                "dpo": self.model.dpo.probabilities()[top],
             },
             "curves": self.curves.frame(),
         }

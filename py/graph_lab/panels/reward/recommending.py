@@ -1,9 +1,10 @@
 """The reward model's loss, called once more, trains a recommender."""
 
-from ...nn import Random, Tensor
+from ...arrays import Random
+from ...autograd import Tensor
+from ...kit.panel import Frame
+from ...kit.wire import shades
 from ...reward.recommender import HELD_OUT, SIZE, Recommender
-from ..kit.panel import Frame
-from ..kit.wire import shades
 from .declaration import Reward, Settings
 
 
@@ -20,7 +21,7 @@ class Recommending(Reward):
         return self.model.loss()
 
     def measure(self) -> dict[str, float]:
-        accuracy = self.model.accuracy(self.model.scores().data)
+        accuracy = self.model.accuracy(self.model.scores().numpy())
         return {"test_accuracy": accuracy, "popularity_accuracy": self.by_popularity}
 
     def summary(self) -> str:
@@ -31,5 +32,5 @@ class Recommending(Reward):
         )
 
     def frame(self) -> Frame:
-        scores = shades(self.model.scores().data, -4, 4)
+        scores = shades(self.model.scores().numpy(), -4, 4)
         return {"likes": self.model.is_known, "scores": scores, "curves": self.curves.frame()}

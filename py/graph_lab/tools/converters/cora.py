@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...arrays import Array
+from ...data import Data
 from ...errors import LabError
 from ...files import PACKAGE
-from ...graphs.graph import Graph
 from ...graphs.layout import force_layout
-from ...nn import Array
+from ...utils import from_pairs
 from . import planetoid
 from .sources import Wheel
 
@@ -34,7 +35,7 @@ class Papers(NamedTuple):
     def order(self) -> Array:
         """The papers sorted by what they hold, since the sources number them differently."""
         neighbours: list[list[int]] = [[] for _ in self.words]
-        for a, b in Graph(len(self.words), self.citations).edges.tolist():
+        for a, b in from_pairs(self.citations).undirected.tolist():
             neighbours[a].append(b)
             neighbours[b].append(a)
         keys: list[Any] = list(zip(self.words, self.labels.tolist(), strict=True))
@@ -48,13 +49,13 @@ class Papers(NamedTuple):
 
     def write(self, target: Path) -> None:
         order = self.order()
-        graph = Graph(len(order), np.argsort(order)[self.citations])
+        graph = Data(edge_index=from_pairs(np.argsort(order)[self.citations]), num_nodes=len(order))
         words = [self.words[paper] for paper in order]
         arrays = {
             "papers": np.repeat(np.arange(len(order)), list(map(len, words))),
             "words": np.concatenate(words),
             "labels": self.labels[order],
-            "edges": graph.edges,
+            "edges": graph.edge_index.undirected,
             "positions": force_layout(graph, rounds=600, repellers=400) * 2**15,
         }
         compact: dict[str, Any] = {name: array.astype(np.uint16) for name, array in arrays.items()}

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ...attention import encoder, examples
-from ...data import cora, pandalm
+from ...datasets import cora, pandalm
 from ...errors import LabError
 from ...files import DATA
 from ...retrieval import dense

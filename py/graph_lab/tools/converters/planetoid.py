@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...nn import Array
+from ...arrays import Array
 from .sources import Folder
 
 _URL = (

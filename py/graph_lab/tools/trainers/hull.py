@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from ...arrays import Array, Random
+from ...autograd import Tensor, manual_seed
+from ...datasets.points import SHAPES, scatter
 from ...hull import learning
 from ...hull.exact import convex_hull
 from ...hull.network import WIDTH, Pointer
-from ...nn import Array, Random, Tensor
-from ...scatter import SHAPES, scatter
 from .loop import fit
 
 STEPS, SETS, RATE = 16_000, 16, 0.005
@@ -19,16 +20,17 @@ def _random_set(count: int, random: Random) -> Array:
 
 
 def main() -> None:
-    network = Pointer(relative=True, width=WIDTH, random=Random(0))
+    manual_seed(0)
+    network = Pointer(relative=True, width=WIDTH)
     validation = Random([0, 2]).rand(500, 50, 2)
     true_hulls = [convex_hull(points) for points in validation]
 
     def loss(random: Random) -> Tensor:
         count = random.randint(5, 51)
         sets = np.stack([_random_set(count, random) for _ in range(SETS)])
-        return learning.loss(network, learning.teach(sets, random))
+        return learning.loss(network, learning.teacher_forcing(sets, random))
 
     def validate() -> str:
-        return f"{learning.share_right(network, validation, true_hulls):.1%} of hulls right"
+        return f"{learning.accuracy(network, validation, true_hulls):.1%} of hulls right"
 
     fit("hull", network, loss, validate, STEPS, RATE)

@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 
 from ... import nn
+from ...arrays import Random
+from ...autograd import Tensor
 from ...files import WEIGHTS
+from ...training import Trainer, cosine_rate
 
 CHECKPOINTS = Path(".cache", "training")
 _REPORTS = 40
@@ -30,27 +33,34 @@ def restore(name: str) -> Any:
 def fit(
     name: str,
     model: nn.Module,
-    loss: Callable[[nn.Random], nn.Tensor],
+    loss: Callable[[Random], Tensor],
     validate: Callable[[], str],
     steps: int,
     rate: float,
 ) -> None:
     """Train with Adam on a cosine schedule, then write the package's weights called `name`."""
-    optimiser = nn.Adam(model.parameters(), rate)
+    # A stream for each step, so that a resumed run sees the same batches.
+    trainer: Trainer = Trainer(model, lambda: [loss(Random([trainer.epoch, 1]))])
+    moments = trainer.optimizer.state.values()
     if saved := restore(name):
-        state, optimiser.steps, optimiser.mean, optimiser.mean_square = saved
-        model.load(state)
+        state, trainer.epoch, earlier = saved
+        model.load_state_dict(state)
+        for own, found in zip(moments, earlier, strict=True):
+            own.update(found)
     started = time.process_time()
-    while optimiser.steps < steps:
-        optimiser.rate = nn.cosine_rate(rate, optimiser.steps / steps)
-        # A stream for each step, so that a resumed run sees the same batches.
-        optimiser.minimise(loss(nn.Random([optimiser.steps, 1])))
-        if optimiser.steps % (steps // _REPORTS) == 0:
-            save(name, (model.state(), optimiser.steps, optimiser.mean, optimiser.mean_square))
+    while trainer.epoch < steps:
+        list(trainer.train_epoch(cosine_rate(rate, trainer.epoch / steps)))
+        if trainer.epoch % (steps // _REPORTS) == 0:
+            save(name, (model.state_dict(), trainer.epoch, list(moments)))
             minutes = (time.process_time() - started) / 60
-            print(f"step {optimiser.steps} of {steps}, {minutes:.1f} min: {validate()}", flush=True)
+            with trainer.evaluating():
+                print(
+                    f"step {trainer.epoch} of {steps}, {minutes:.1f} min: {validate()}", flush=True
+                )
     WEIGHTS.mkdir(exist_ok=True)
-    halved: dict[str, Any] = {key: value.astype(np.float16) for key, value in model.state().items()}
+    halved: dict[str, Any] = {
+        k: x.numpy().astype(np.float16) for k, x in model.state_dict().items()
+    }
     np.savez_compressed(WEIGHTS / f"{name}.npz", **halved)
     (CHECKPOINTS / name).unlink()
-    print(f"Wrote {model.size:,} weights to {WEIGHTS / name}.npz")
+    print(f"Wrote {sum(x.size for x in halved.values()):,} weights to {WEIGHTS / name}.npz")

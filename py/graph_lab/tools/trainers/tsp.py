@@ -3,18 +3,17 @@
 import fast_tsp
 import numpy as np
 
-from ... import nn
-from ...nn import Array, Random, Tensor
-from ...scatter import distances_between, scatter
-from ...tsp.neighbours import NeighbourGraph, neighbour_graph, side_by_side
+from ...arrays import Array, Random
+from ...autograd import Tensor, manual_seed
+from ...data import Batch, Data
+from ...datasets.points import distances_between, scatter
+from ...tsp.neighbours import solved_graph
 from ...tsp.network import DEPTH, WIDTH, EdgeNetwork
 from .loop import fit, restore, save
 
 STEPS, BATCH, RATE = 60_000, 5, 0.0015
 CHUNKS, MAPS_A_CHUNK = 80, 1000  # chunk 0 is kept for validation
 SEARCH_SECONDS_AT_100 = 0.007
-
-Example = tuple[NeighbourGraph, Array]
 
 
 def _random_map(random: Random) -> Array:
@@ -27,16 +26,15 @@ def _random_map(random: Random) -> Array:
     return points
 
 
-def _example(random: Random) -> Example:
+def _example(random: Random) -> Data:
     distances = distances_between(_random_map(random))
     whole = (distances * 40_000).round().astype(int).tolist()  # fast-tsp takes 16-bit lengths
     seconds = 0.0005 + SEARCH_SECONDS_AT_100 * (len(whole) / 100) ** 2
-    graph = neighbour_graph(distances)
-    return graph, graph.on_tour(np.array(fast_tsp.find_tour(whole, seconds)))
+    return solved_graph(distances, np.array(fast_tsp.find_tour(whole, seconds)))
 
 
-def _chunk(number: int) -> list[Example]:
-    name = f"tsp-maps-{number}"
+def _chunk(number: int) -> list[Data]:
+    name = f"tsp-graphs-{number}"
     if not (examples := restore(name)):
         random = Random([number, 2])
         save(name, examples := [_example(random) for _ in range(MAPS_A_CHUNK)])
@@ -47,17 +45,17 @@ def _chunk(number: int) -> list[Example]:
 def main() -> None:
     validation, *chunks = map(_chunk, range(CHUNKS))
     training = [example for chunk in chunks for example in chunk]
-    network = EdgeNetwork(DEPTH, WIDTH, Random(0))
+    manual_seed(0)
+    network = EdgeNetwork(DEPTH, WIDTH)
 
-    def loss_on(examples: list[Example]) -> Tensor:
-        graphs, labels = zip(*examples, strict=True)
-        return nn.binary_cross_entropy(network(side_by_side(graphs)), np.concatenate(labels))
+    def loss_on(examples: list[Data]) -> Tensor:
+        return network.loss(Batch.from_data_list(examples))
 
     def loss(random: Random) -> Tensor:
         return loss_on([training[index] for index in random.randint(len(training), size=BATCH)])
 
     def validate() -> str:
-        losses = [loss_on(validation[start : start + 10]).data for start in range(0, 300, 10)]
+        losses = [loss_on(validation[start : start + 10]).item() for start in range(0, 300, 10)]
         return f"validation loss {np.mean(losses):.4f}"
 
     fit("tsp", network, loss, validate, STEPS, RATE)

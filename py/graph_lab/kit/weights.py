@@ -1,0 +1,96 @@
+"""Saves a panel's weights, and sets a panel up from the reader's files."""
+
+import io
+import json
+from typing import Any
+
+import numpy as np
+
+from ..errors import LabError
+from ..uploads import MOST_BYTES, Upload
+from .migration import arrays_of_version_1, settings_of_version_1
+from .panel import Panel
+
+WEIGHTS_VERSION = 2
+_LARGEST_WEIGHTS = 200_000_000
+
+
+def saved(name: str, panel: Panel) -> bytes:
+    about = {
+        "version": WEIGHTS_VERSION,
+        "panel": name,
+        # Defaults too, since they can differ between copies and releases of the lab.
+        "settings": {key: text for key, text in panel.settings.texts().items() if key != "speed"},
+        "epoch": getattr(panel, "epoch", 0),
+    }
+    arrays: dict[str, Any] = {"about": np.array(json.dumps(about))}
+    for owner, network in panel.networks().items():
+        arrays |= {f"{owner}.{key}": x.numpy() for key, x in network.state_dict().items()}
+    np.savez_compressed(content := io.BytesIO(), **arrays)
+    return content.getvalue()
+
+
+def is_weights(file: Upload) -> bool:
+    return file.name.lower().endswith(".npz")
+
+
+class SavedWeights:
+    def __init__(self, file: Upload, panel_name: str) -> None:
+        self.file = file
+        try:
+            with np.load(io.BytesIO(file.content)) as archive:
+                if sum(entry.file_size for entry in archive.zip.infolist()) > _LARGEST_WEIGHTS:
+                    raise ValueError
+                self.arrays = dict(archive)
+            about = json.loads(str(self.arrays.pop("about")))
+            self.texts = {str(key): str(text) for key, text in about["settings"].items()}
+            version, owner, self.epoch = (
+                about["version"],
+                str(about["panel"]),
+                abs(int(about["epoch"])),
+            )
+        except Exception as error:  # a damaged archive fails in many ways
+            raise file.error("it is not a file of weights from the lab") from error
+        if version not in (1, WEIGHTS_VERSION):
+            raise file.error("it needs a newer release of the lab")
+        if owner != panel_name:
+            raise file.error(f"its weights are for the {owner[:40]} panel")
+        self.version, self.owner = version, owner
+        if version == 1:
+            self.texts = settings_of_version_1(owner, self.texts)
+
+    def put_into(self, panel: Panel) -> None:
+        try:
+            arrays = self.arrays
+            if not all(x.dtype.kind == "f" and np.isfinite(x).all() for x in arrays.values()):
+                raise ValueError
+            if self.version == 1:
+                arrays = arrays_of_version_1(self.owner, arrays, panel.settings)
+            for owner, network in panel.networks().items():
+                network.load_state_dict(
+                    {key: arrays[f"{owner}.{key}"] for key in network.state_dict()}
+                )
+        except (KeyError, RuntimeError, ValueError) as error:
+            raise self.file.error(
+                "its weights do not fit; load the data that they were trained on with them"
+            ) from error
+        panel.restored(self.epoch)
+
+
+def set_up(
+    name: str, kind: type[Panel], texts: dict[str, str], files: list[Upload]
+) -> tuple[Panel, bool]:
+    """A panel on the reader's files, and whether weights were among them."""
+    data = [file for file in files if not is_weights(file)]
+    found = next((SavedWeights(file, name) for file in files if file not in data), None)
+    if data and not kind.takes:
+        raise LabError(f"The {name} panel takes no data files.")
+    if any(len(file.content) > MOST_BYTES for file in files):
+        raise LabError(f"A file may be at most {MOST_BYTES // 10**6} MB.")
+    settings = kind.declared({**found.texts, **texts} if found else texts, data)
+    if settings.errors:
+        raise LabError(" ".join(settings.errors.values()))
+    panel = kind(settings)
+    if found:
+        found.put_into(panel)
+    return panel, bool(found)

@@ -1,1 +1,0 @@
-"""Plain neural networks on points in the plane."""

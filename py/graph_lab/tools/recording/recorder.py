@@ -1,0 +1,77 @@
+"""The command line's language model: a server to ask, and files of replies."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ... import panels
+from ...kit.agent import AgentPanel
+from ...llm import cache
+from ...llm.asking import Recording
+from ...llm.client import Client
+from ...llm.server import Server
+from ...llm.session import SESSION
+from ..headless import finished_panel
+from ..site.course.course import Course, SetUp
+from ..site.course.lessons import Figure, read_lessons
+from .transport import ThreadExchange
+
+TOKEN_VARIABLE = "GRAPH_LAB_TOKEN"  # not an option, which other users could see in the process list
+
+
+def connect(endpoint: str, timeout: float) -> Server:
+    # One at a time keeps a conversation's prompt in the server's memory.
+    server = Server(
+        endpoint, ThreadExchange, os.environ.get(TOKEN_VARIABLE, ""), timeout, concurrency=1
+    )
+    for wait in server.list_models():
+        time.sleep(wait)
+    return server
+
+
+def prepare(files: Sequence[Path], server: Server | None) -> None:
+    """Set up for `graph-lab run`. The files' replies come before the shipped ones."""
+    given = [recording for path in files for recording in cache.read(path.read_bytes(), str(path))]
+    SESSION.client = Client(cache.Cache([*given, *SESSION.client.cache]))
+    SESSION.client.server = server
+
+
+def _set_ups(course: Course, name: str) -> Iterator[tuple[str, SetUp]]:
+    """The presets, and each way in which the course opens the panel."""
+    for preset in panels.load(name).presets:
+        yield preset.label, course.set_up(name, preset.settings)
+    yield "the course's defaults", course.opening(name, {})
+    for key, found in course.data.items():
+        if found.panel == name:
+            yield found.title, course.set_up(name, {"data": key})
+    for lesson in read_lessons(course):
+        for figure in lesson.all(Figure) if lesson.is_own else []:
+            if figure.opening.panel == name:
+                yield lesson.front.title, figure.opening
+
+
+def record(course: Course, server: Server, model: str, out: Path) -> None:
+    """Run every set-up. The file is saved after each reply, and none is asked for twice."""
+    server.digest_of(model)
+    replies = cache.Cache(cache.read(out.read_bytes(), str(out)) if out.exists() else [])
+    out.parent.mkdir(parents=True, exist_ok=True)
+
+    def keep(recording: Recording) -> None:
+        unfinished = out.with_name(f"{out.name}.unfinished")
+        unfinished.write_text(cache.write(replies), encoding="utf-8")
+        unfinished.replace(out)
+        print(
+            f"  reply {len(list(replies))}: {len(recording.reply.split())} words", file=sys.stderr
+        )
+
+    SESSION.client = client = Client(replies, keep)
+    client.server = server
+    for name in panels.names():
+        if issubclass(kind := panels.load(name), AgentPanel):
+            for label, set_up in _set_ups(course, name):
+                print(f"{name}: {label}", file=sys.stderr)
+                texts = set_up.texts | dict.fromkeys(kind.roles, model)
+                finished_panel(name, texts, course.uploads(set_up.data))
+    print(f"{out} holds {len(list(replies)):,} replies")

@@ -1,0 +1,1 @@
+"""The site generator: `assets` compiles, `course` reads a course, and `pages` renders it."""

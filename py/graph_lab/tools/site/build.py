@@ -1,0 +1,181 @@
+"""The second stage of the build: assembles a site from assets and lessons, in Python alone."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ... import panels
+from ...attention import encoder
+from ...errors import LabError
+from ...files import ASSETS, DATA, PACKAGE, WEIGHTS
+from ...llm import cache
+from ...llm.session import SHIPPED
+from ..converters.downloads import DOWNLOADS, missing, prepare
+from . import serve
+from .course.course import Course, SetUp
+from .course.lessons import Lesson, read_lessons
+from .course.marking import verify
+from .course.questions import Exercise
+from .course.schema import blaming
+from .output import write_output
+from .pages import finding, offline
+from .pages.figures import describe_figure
+from .pages.listings import coloured
+from .pages.notebooks import notebook
+from .pages.prose import Writer
+from .pages.published import Published
+
+WEB = ASSETS / "web"
+IS_CHECKOUT = (PACKAGE.parent.parent / "build.py").exists()
+
+
+def build_site(out: Path, course: Course | None = None) -> None:
+    write_output(out, site_files(course or Course()))
+
+
+def site_files(course: Course, strict: bool = False) -> Published:
+    if not WEB.is_dir():
+        raise LabError("the assets are not compiled; run `python build.py` in the checkout")
+    if not IS_CHECKOUT:  # a checkout's first stage has just tried
+        for file in missing():
+            prepare(file)
+    if strict and (titles := [DOWNLOADS[file].title for file in missing()]):
+        raise LabError(f"the site was not written, since it would lack {'; '.join(titles)}")
+    return _Site(course).build()
+
+
+class _Site:
+    def __init__(self, course: Course) -> None:
+        self.course, self.files = course, Published()
+        self.lessons = read_lessons(course)
+        self.bundle = json.loads((WEB / "bundle.json").read_bytes())
+        pages = [f"{name}.html" for name in ("index", "glossary", "search", "credits")]
+        pages += [lesson.page for lesson in self.lessons]
+        self.writers = {x: Writer(course, x, pages, self.files) for x in self.lessons}
+        self.templates = Environment(
+            loader=FileSystemLoader(ASSETS / "templates"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self.templates.globals |= {"coloured": coloured, "figure": self._figure}
+
+    def build(self) -> Published:
+        files, title = self.files, self.course.config.title
+        for path in WEB.iterdir():
+            if path.name not in ("bundle.json", "sw.js", "early.js"):
+                files[f"assets/{path.name}"] = path.read_bytes()
+        icons = {
+            size: files.asset(f"icon{size}.png", (ASSETS / f"icons/{size}.png").read_bytes())
+            for size in (192, 512)
+        }
+        files["app.webmanifest"] = offline.app_manifest(title, icons)
+        shell = {*files, "index.html"} - {self.bundle["sandbox"]}
+        downloads = self._downloads()
+        self._share(downloads, icons[192])
+        self._chapters()
+        self._embeds()
+        self._other_pages()
+        word_model = downloads.get(f"assets/data/{encoder.FILE}", {}).get("url", "")
+        files["sw.js"] = offline.service_worker(
+            (WEB / "sw.js").read_bytes(), files, shell, word_model
+        )
+        files[".nojekyll"] = b""
+        files["start.py"] = Path(serve.__file__).read_bytes()
+        return files
+
+    def _downloads(self) -> dict[str, dict[str, Any]]:
+        """The files that the workers fetch, by the names that they know them by."""
+        contents = {path.name: path.read_bytes() for path in sorted((ASSETS / "python").iterdir())}
+        for path in sorted([*DATA.glob("*.npz"), *WEIGHTS.glob("*.npz"), SHIPPED]):
+            content = path.read_bytes()
+            if path == SHIPPED and self.course.replies:
+                replies = cache.Cache([*self.course.replies, *cache.read(content, path.name)])
+                content = cache.write(replies).encode()
+            contents[path.relative_to(PACKAGE).as_posix()] = content
+        return {
+            name: {
+                "url": self.files.asset(name, content),
+                "bytes": len(content),
+                "hash": offline.short_hash(content),
+            }
+            for name, content in contents.items()
+        }
+
+    def _share(self, downloads: dict[str, dict[str, Any]], icon: str) -> None:
+        """Give the templates what every page has."""
+        early, llm = (WEB / "early.js").read_text(encoding="utf-8"), self.course.config.llm
+        self.templates.globals |= {
+            "course": self.course.config,
+            "lessons": self.lessons,
+            "marked": [key for lesson in self.lessons for key in lesson.marked],
+            "bundle": self.bundle,
+            "icon": icon,
+            "early": Markup(early),
+            "early_hash": base64.b64encode(hashlib.sha256(early.encode()).digest()).decode(),
+            "config": {
+                "title": self.course.config.title,
+                "scripts": hashlib.sha256(json.dumps(self.bundle).encode()).hexdigest()[:10],
+                "workers": {name: self.bundle[name] for name in ("worker", "gate", "sandbox")},
+                "downloads": downloads,
+                "llm": {"endpoint": llm.endpoint, "models": llm.models},
+            },
+        }
+
+    def _chapters(self) -> None:
+        for lesson, writer in self.writers.items():
+            for exercise in lesson.all(Exercise) if lesson.is_own else []:
+                with blaming(str(lesson.path)):
+                    verify(self.course, exercise)
+            self._page(lesson.page, "chapter", lesson.panels, lesson=lesson, write=writer)
+            self.files[f"notebooks/{lesson.name}.ipynb"] = notebook(self.course, [lesson])
+        self.files["notebooks/all-chapters.ipynb"] = notebook(self.course, self.lessons)
+
+    def _embeds(self) -> None:
+        for name in panels.names():
+            home = next((lesson for lesson in self.lessons if name in lesson.panels), None)
+            opening, title = self.course.opening(name, {}), panels.load(name).title
+            self._page(
+                f"embed/{name}/index.html", "embed", [name], home, opening=opening, title=title
+            )
+
+    def _other_pages(self) -> None:
+        arcs = finding.arcs(self.lessons)
+        self._page(
+            "index.html", "home", ["gcn"], opening=SetUp("gcn", {}), arcs=arcs, writers=self.writers
+        )
+        self._page("glossary.html", "glossary", terms=finding.glossary(self.writers))
+        index = self.files.asset("search.json", finding.search_index(self.writers))
+        self._page("search.html", "search", index=index)
+        licences = sorted((ASSETS / "licences").iterdir())
+        self.files |= {f"licences/{path.name}": path.read_bytes() for path in licences}
+        self._page("credits.html", "credits", licences=[path.stem for path in licences])
+
+    def _page(
+        self,
+        path: str,
+        template: str,
+        shown: Collection[str] = (),
+        lesson: Lesson | None = None,
+        **details: object,
+    ) -> None:
+        scripts = [self.bundle["main"], *(self.bundle["views"][name] for name in shown)]
+        page = self.templates.get_template(f"{template}.html").render(
+            root="../" * path.count("/"),
+            preloads=dict.fromkeys(file for needed in scripts for file in needed),
+            lesson=lesson,
+            **details,
+        )
+        self.files[path] = offline.stamped(page)
+
+    def _figure(self, opening: SetUp, level: int) -> Markup:
+        view = self.bundle["views"][opening.panel][0]
+        details = describe_figure(self.course, opening, view, self.files)
+        return Markup(self.templates.get_template("panel.html").render(level=level, **details))

@@ -1,0 +1,128 @@
+"""A course's settings, checked against the panels and against the files in its folder."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from .... import panels
+from ....errors import LabError
+from ....llm import cache
+from ....llm.asking import Recording
+from ....uploads import Upload
+from ...headless import read_upload
+from .config import FILE, Config, DataSet, PanelOptions
+from .schema import blaming, one_of, read_toml
+
+
+class SetUp(NamedTuple):
+    """A panel, with the settings that differ from the lab's own defaults."""
+
+    panel: str
+    texts: dict[str, str]
+    data: str = ""  # one of the course's data sets
+
+    def address(self) -> dict[str, str]:
+        """As in a link."""
+        return {**self.texts, **({"data": self.data} if self.data else {})}
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list):
+        return ",".join(map(_as_text, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+class Course:
+    def __init__(self, path: Path | None = None, is_recording: bool = False) -> None:
+        """From a `course.toml` or its folder. With no path, it is the lab's own course.
+
+        While it is being recorded, its cache of replies need not exist yet.
+        """
+        file = path / FILE if path and path.is_dir() else path
+        if file and not file.is_file():
+            raise LabError(f"{file} is not there; `graph-lab init DIR` starts a course")
+        self.folder, self.name = file.parent if file else Path(), str(file or FILE)
+        with blaming(self.name):
+            self.config = read_toml(Config, read_upload(file).text()) if file else Config()
+            if self.config.version != 1:
+                raise LabError("version is not 1, so it needs a newer release of the lab.")
+            self._check_endpoint()
+            self.replies = [] if is_recording else self._read_replies()
+            self.data: dict[str, DataSet] = self.config.data
+            self._check_data()
+            self.options = self._read_options()
+
+    def inside(self, name: str) -> Path:
+        """Only what is in the course's folder can be published."""
+        path = self.folder / name.replace("\\", "/")
+        if not path.resolve().is_relative_to(self.folder.resolve()):
+            raise LabError(f"{name} is outside the course's folder. Copy it in.")
+        return path
+
+    def file(self, name: str) -> Path:
+        path = self.inside(name)
+        beside = [other.name for other in path.parent.glob("*") if other.is_file()]
+        return self.inside(str(path.with_name(one_of(path.name, beside, "file")).absolute()))
+
+    def uploads(self, data: str) -> list[Upload]:
+        return [read_upload(self.file(name)) for name in self.data[data].files] if data else []
+
+    def set_up(self, panel: str, values: Mapping[str, object]) -> SetUp:
+        """`values` are settings, and perhaps `data`. The course's panel defaults play no part."""
+        panel = one_of(panel, panels.names(), "panel")
+        kind = panels.load(panel)
+        known = [*kind.declared.by_name(), "data"]
+        given = {one_of(name, known, "setting"): _as_text(x) for name, x in values.items()}
+        if data := given.pop("data", ""):
+            fitting = [name for name, found in self.data.items() if found.panel == panel]
+            data = one_of(data, fitting, f"{panel} data set")
+            given = {name: _as_text(x) for name, x in self.data[data].settings.items()} | given
+        settings = kind.declared(self._models(panel) | given, self.uploads(data))
+        if settings.errors:
+            raise LabError(" ".join(settings.errors.values()))
+        return SetUp(panel, settings.changed_texts(), data)
+
+    def opening(self, panel: str, values: Mapping[str, object]) -> SetUp:
+        """How a panel first appears: the course's defaults, then `values`."""
+        panel = one_of(panel, panels.names(), "panel")
+        return self.set_up(panel, {**self.options[panel].defaults, **values})
+
+    def _models(self, panel: str) -> dict[str, str]:
+        """A suggested model takes every role once its replies are recorded."""
+        recorded = {reply.request["model"] for reply in self.replies}
+        first = next((model for model in self.config.llm.models if model in recorded), None)
+        return dict.fromkeys(getattr(panels.load(panel), "roles", ()), first) if first else {}
+
+    def _check_endpoint(self) -> None:
+        if not re.fullmatch(r"https?://[^\s@?#]+", self.config.llm.endpoint, re.IGNORECASE):
+            raise LabError(
+                "llm.endpoint must be like http://localhost:11434, with no password or token, "
+                "since the site is public."
+            )
+
+    def _read_replies(self) -> list[Recording]:
+        llm = self.config.llm
+        with blaming("llm.cache, which `graph-lab record` writes"):
+            return cache.read(self.file(llm.cache).read_bytes(), llm.cache) if llm.cache else []
+
+    def _check_data(self) -> None:
+        for name, found in self.data.items():
+            with blaming(f"data.{name}"):
+                found.panel = one_of(found.panel, panels.names(), "panel")
+                if not (found.files and panels.load(found.panel).takes):
+                    raise LabError("it needs files, and a panel that takes them.")
+                self.set_up(found.panel, {"data": name})
+
+    def _read_options(self) -> dict[str, PanelOptions]:
+        options = {name: PanelOptions() for name in panels.names()}
+        for written, found in self.config.panels.items():
+            with blaming(f"panels.{written}"):
+                name = one_of(written, options, "panel")
+            with blaming(f"panels.{written}.defaults"):
+                self.set_up(name, found.defaults)
+            with blaming(f"panels.{written}.hidden"):
+                known = panels.load(name).declared.by_name()
+                hidden = [one_of(setting, known, "setting") for setting in found.hidden]
+            options[name] = PanelOptions(found.defaults, hidden)
+        return options

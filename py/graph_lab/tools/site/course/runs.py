@@ -1,0 +1,94 @@
+"""The runs that a build makes, for first figures and for the numbers in the text."""
+
+import base64
+import gzip
+import hashlib
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pooch
+
+from ....errors import LabError, MissingDataError
+from ....files import ASSETS, DATA, PACKAGE
+from ....kit.host import picture
+from ....kit.panel import Panel
+from ....kit.wire import encode
+from ....llm import cache as reply_file
+from ....llm.client import Client, NotRecordedError
+from ....llm.session import SESSION
+from ...headless import finished_panel
+from .course import Course, SetUp
+
+
+class Result(NamedTuple):
+    metrics: dict[str, float | str]
+    summary: str
+    figure: str  # as the page takes it: gzipped, in base 64
+
+
+@cache
+def _lab_digest() -> str:
+    """Of all that a run can depend on, apart from its course."""
+    digest = hashlib.sha256(np.__version__.encode())
+    for path in sorted(PACKAGE.rglob("*")):
+        is_left_out = {ASSETS, PACKAGE / "tools"} & set(path.parents) and path.parent != DATA
+        if path.suffix in (".py", ".npz", ".json") and not is_left_out:
+            digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+@contextmanager
+def _replaying(course: Course) -> Iterator[None]:
+    before = SESSION.client
+    SESSION.client = Client(reply_file.Cache([*course.replies, *before.cache]))
+    try:
+        yield
+    finally:
+        SESSION.client = before
+
+
+def finish(course: Course, set_up: SetUp) -> Panel:
+    with _replaying(course):
+        return finished_panel(set_up.panel, set_up.texts, course.uploads(set_up.data))
+
+
+class NotMeasuredError(Exception):
+    """The data or the replies of a run are missing. The message says how to add them."""
+
+
+def result_of(course: Course, set_up: SetUp) -> Result | None:
+    with suppress(NotMeasuredError):
+        return measure(course, set_up)
+    return None
+
+
+def measure(course: Course, set_up: SetUp) -> Result:
+    """A run is made again only if its inputs change."""
+    inputs = (_lab_digest(), set_up, course.uploads(set_up.data), course.replies)
+    key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
+    kept = pooch.os_cache("graph-learning-lab") / "runs" / f"{key}.json"
+    with suppress(OSError, ValueError):
+        return Result(*json.loads(kept.read_bytes()))
+    try:
+        panel = finish(course, set_up)
+    except MissingDataError as error:
+        raise NotMeasuredError(error) from error
+    except LabError as error:
+        if not isinstance(error.__cause__, NotRecordedError):
+            raise
+        print(
+            f"{set_up.panel} needs replies that are not recorded: {set_up.texts}", file=sys.stderr
+        )
+        advice = "Its model's replies are not recorded. To add them, run `graph-lab record`."
+        raise NotMeasuredError(advice) from error
+    figure = base64.b64encode(gzip.compress(encode(picture(panel)), mtime=0)).decode()
+    text = json.dumps([panel.metrics(), panel.summary(), figure])
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(text, encoding="utf-8")
+    return Result(*json.loads(text))

@@ -1,0 +1,63 @@
+"""The ways to find something in a course: its map, its glossary and its search index."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ....panels import load
+from ..course.lessons import Lesson, Prose
+from .prose import Writer
+
+_HEADING = re.compile(r'<h2 id="([^"]*)">(.*?)</h2>', re.DOTALL)
+
+
+class Term(NamedTuple):
+    name: str
+    anchor: str
+    meaning: Markup
+    lesson: Lesson
+
+
+def arcs(lessons: Sequence[Lesson]) -> list[tuple[int, int]]:
+    """The places, counted from 1, of each two chapters of which one builds on the other."""
+    places = {lesson.name: place for place, lesson in enumerate(lessons, 1)}
+    pairs = ((places[x.name], places.get(name)) for x in lessons for name in x.front.builds_on)
+    return [(min(a, b), max(a, b)) for a, b in pairs if b and a != b]
+
+
+def glossary(writers: Mapping[Lesson, Writer]) -> list[Term]:
+    terms: dict[str, Term] = {}
+    for lesson, writer in writers.items():
+        for name, meaning in lesson.front.terms.items():
+            anchor = re.sub(r"\W+", "-", name.lower())
+            terms.setdefault(anchor, Term(name, anchor, writer.inline(meaning), lesson))
+    return [terms[anchor] for anchor in sorted(terms)]
+
+
+def _passages(lesson: Lesson, writer: Writer) -> Iterator[tuple[str, str, str]]:
+    html = "".join(writer.block(prose.text) for prose in lesson.all(Prose))
+    opening, *sections = _HEADING.split(html)
+    yield lesson.page, lesson.front.title, f"{writer.inline(lesson.front.summary)} {opening}"
+    for anchor, heading, text in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
+        yield f"{lesson.page}#{anchor}", Markup(heading).striptags(), text
+    for name in lesson.panels:
+        yield f"{lesson.page}#{name}", load(name).title, f"The {name} panel. {load(name).hint}"
+
+
+def search_index(writers: Mapping[Lesson, Writer]) -> bytes:
+    found = [
+        (*passage, lesson.front.title)
+        for lesson, writer in writers.items()
+        for passage in _passages(lesson, writer)
+    ]
+    found += [
+        (f"glossary.html#{t.anchor}", t.name, t.meaning, "Glossary") for t in glossary(writers)
+    ]
+    entries = [
+        {"id": at, "url": url, "title": title, "text": Markup(html).striptags(), "place": place}
+        for at, (url, title, html, place) in enumerate(found)
+    ]
+    return json.dumps(entries, ensure_ascii=False).encode()

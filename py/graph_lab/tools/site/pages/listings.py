@@ -1,0 +1,27 @@
+"""Python source, coloured for a page."""
+
+import inspect
+import textwrap
+from pkgutil import resolve_name
+
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from ....kit.panel import Panel
+
+_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+
+
+def coloured(code: str) -> Markup:
+    return Markup(highlight(code, _LEXER, _FORMATTER).rstrip("\n"))
+
+
+def core_listings(kind: type[Panel]) -> list[tuple[str, str]]:
+    """The file and the source of each of a panel's core functions."""
+    listings = []
+    for name in kind.core:
+        source = textwrap.dedent(inspect.getsource(resolve_name(f"graph_lab.{name}")))
+        listings.append((f"graph_lab/{name.partition(':')[0].replace('.', '/')}.py", source))
+    return listings

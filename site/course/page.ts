@@ -1,0 +1,7 @@
+// What the parts of a course's page are given, and give back.
+
+import type { Panel } from "../runtime/panel";
+
+export type Panels = Map<string, Panel>;
+/** Shows the stored progress. It is called again whenever that changes. */
+export type Refresh = () => void;
