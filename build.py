@@ -102,6 +102,7 @@ def main(command: str = "build", *arguments: str) -> None:
         sys.exit(status)
     elif command == "lint":
         set_up("[test]")
+        run("python", "-m", "graph_lab.tools.site.typescript")
         for check in (
             "ruff check",
             "ruff format --check",

@@ -39,7 +39,6 @@ def fetch_on_demand(modules: str, fetch: Callable[[], None]) -> None:
 
 def import_core() -> None:
     importlib.import_module("graph_lab.panels")
-    importlib.import_module("graph_lab.kit.training")
     importlib.import_module("sitecustomize").finish_starting()
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from .errors import LabError
 
@@ -13,6 +13,10 @@ MOST_BYTES, MOST_ROWS, MOST_NODES, MOST_EDGES = 50_000_000, 200_000, 50_000, 500
 class Upload(NamedTuple):
     name: str
     content: bytes
+
+    @property
+    def is_weights(self) -> bool:
+        return self.name.lower().endswith(".npz")
 
     def text(self) -> str:
         from charset_normalizer import from_bytes
@@ -29,11 +33,18 @@ class Upload(NamedTuple):
         return LabError(f"{self.name}{f', line {line}' if line else ''}: {cause}.")
 
 
+class ColumnPreview(TypedDict):
+    name: str
+    role: str
+    why: str
+    examples: list[str]
+
+
 @dataclass
 class Preview:
     facts: list[str] = field(default_factory=list)
     roles: tuple[str, ...] = ()  # those that a column can be given
-    columns: list[dict[str, Any]] = field(default_factory=list)  # name, role, why, examples
+    columns: list[ColumnPreview] = field(default_factory=list)
 
     def count(self, number: int, fact: str) -> None:
         """Report a fact about some rows, nodes or edges, if there are any."""

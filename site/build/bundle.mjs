@@ -100,6 +100,7 @@ function filesOf(entry) {
 
 const bundle = {
   main: filesOf("site/runtime/main.ts"),
+  figure: filesOf("site/charts/figure.ts"),
   ...Object.fromEntries(
     ["worker", "gate", "sandbox"].map((name) => [name, filesOf(`site/worker/${name}.ts`)[0]]),
   ),

@@ -19,7 +19,7 @@ function pack(files, details = {}) {
   const pointers = {};
   let offset = 0;
   for (const [name, bytes] of files) {
-    pointers[name] = { $array: ["uint8", offset, bytes.length] };
+    pointers[name] = { $array: ["uint8", offset, [bytes.length]] };
     parts.push(bytes);
     offset += bytes.length;
   }

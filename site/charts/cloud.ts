@@ -1,5 +1,6 @@
 // Thousands of points and edges on canvas, with zoom.
 
+import { groupColour } from "./colours";
 import { button, html, range } from "./dom";
 import { ARROWS } from "./keys";
 import { drawMarks, type Marks, stampMarks } from "./marks";
@@ -9,12 +10,12 @@ import type { Zoomer } from "./zoom";
 export interface CloudData {
   /** x and y for each point, from 0 to 1. */
   positions: ArrayLike<number>;
-  /** Pairs of points. They are redrawn only when this array or the zoom changes. */
-  edges?: ArrayLike<number>;
+  /** They are redrawn only when their arrays or the zoom change. */
+  edges: { pairs: ArrayLike<number> }[];
   /** For each point, its place in `colours`, or −1 for grey. */
   groups: ArrayLike<number>;
   colours: string[];
-  isSquare(point: number): boolean;
+  squares: ArrayLike<number>;
   selected?: number;
   neighbours?: number[];
   aspect: number;
@@ -31,6 +32,7 @@ export class Cloud {
   private view = { k: 1, x: 0, y: 0 };
   private size = { width: 1, height: 1 };
   private drawnEdges: unknown[] = [];
+  private graph = "";
   private zoomer?: Promise<Zoomer>;
 
   constructor(
@@ -67,6 +69,13 @@ export class Cloud {
 
   draw(data: CloudData): void {
     this.data = data;
+    const count = data.positions.length / 2;
+    const graph = String([
+      count,
+      data.edges.map(({ pairs }) => [pairs.length, pairs[1], pairs[pairs.length - 2]]),
+    ]);
+    if (graph !== this.graph && this.view.k > 1) this.zoomer?.then((zoomer) => zoomer.reset());
+    this.graph = graph;
     // The zoom library is loaded when first needed, to keep the first figure light.
     if (this.zoomable) {
       this.zoomer ??= import("./zoom").then(({ zoomer }) =>
@@ -83,24 +92,24 @@ export class Cloud {
     this.drawEdges(data);
 
     const context = freshCanvas(this.canvas, width, height);
-    const count = data.groups.length;
+    const isSquare = (point: number) => Boolean(data.squares[point]);
     const radius = Math.min(Math.max(width / Math.sqrt(count) / 5, 1.5) * this.view.k ** 0.45, 6);
     const points = range(count);
     const marksOf = (some: number[], size: number, outlined: boolean): Marks => ({
       points: some,
       size,
       outlined,
-      isSquare: data.isSquare,
+      isSquare,
       place: (point) => this.place(data.positions, point),
-      fill: (point) => data.colours[data.groups[point]] ?? "edge",
+      fill: (point) => groupColour(data.colours, data.groups[point]) ?? "edge",
     });
     stampMarks(context, [
       marksOf(
-        points.filter((point) => !data.isSquare(point)),
+        points.filter((point) => !isSquare(point)),
         radius,
         false,
       ),
-      marksOf(points.filter(data.isSquare), radius + 0.6, true),
+      marksOf(points.filter(isSquare), radius + 0.6, true),
     ]);
 
     const { selected, neighbours = [] } = data;
@@ -118,13 +127,20 @@ export class Cloud {
 
   private drawEdges(data: CloudData): void {
     const { width, height } = this.size;
-    const wanted = [data.edges, this.view, width, paint("edge")];
+    const wanted = [
+      this.view,
+      width,
+      paint("edge"),
+      data.edges.length && data.positions,
+      ...data.edges.map(({ pairs }) => pairs),
+    ];
     if (wanted.every((part, index) => part === this.drawnEdges[index])) return;
     this.drawnEdges = wanted;
     const context = freshCanvas(this.edgeCanvas, width, height);
     context.strokeStyle = paint("edge", 0.55);
     context.lineWidth = 0.5;
-    const ends = data.edges ?? [];
+    const layers = data.edges.map(({ pairs }) => pairs);
+    const ends = layers.length === 1 ? layers[0] : layers.flatMap((pairs) => Array.from(pairs));
     const drawFrom = (start: number) => {
       if (this.drawnEdges !== wanted || start >= ends.length) return;
       this.strokeEdges(context, data, ends, start, Math.min(start + ENDS_A_FRAME, ends.length));
@@ -149,7 +165,7 @@ export class Cloud {
     }
   }
 
-  private place(positions: ArrayLike<number>, point: number): [number, number] {
+  place(positions: ArrayLike<number>, point: number): [number, number] {
     const { k, x, y } = this.view;
     return [
       x + k * (MARGIN + positions[2 * point] * (this.size.width - 2 * MARGIN)),
@@ -159,7 +175,7 @@ export class Cloud {
 
   private nearest(x: number, y: number): number | undefined {
     let [best, reach]: [number | undefined, number] = [undefined, 24];
-    for (let point = 0; this.data && point < this.data.groups.length; point++) {
+    for (let point = 0; this.data && 2 * point < this.data.positions.length; point++) {
       const [px, py] = this.place(this.data.positions, point);
       const distance = Math.hypot(px - x, py - y);
       if (distance < reach) [best, reach] = [point, distance];

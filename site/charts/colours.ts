@@ -6,6 +6,11 @@ export function classColour(index: number): string {
   return `class-${index % CLASS_COLOURS}`;
 }
 
+/** Colours repeat if there are more groups. A group below zero has none. */
+export function groupColour(colours: string[], group = 0): string | undefined {
+  return group < 0 ? undefined : colours[group % colours.length];
+}
+
 export function signColour(value: number): string {
   return value < 0 ? "negative" : "positive";
 }

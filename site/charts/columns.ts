@@ -1,23 +1,28 @@
 // A thin upright bar for each position of a sequence, from 0 to 1.
 
+import type { Columns } from "../runtime/types";
+import type { View } from "../runtime/view";
 import { css } from "./colours";
 import { html, range, set, svg } from "./dom";
+import { share } from "./format";
 import { widthOf } from "./measure";
 
 const HEIGHT = 130;
 
-export class Columns {
-  private readonly plot = svg("svg", { role: "img" });
-  readonly element = html("div", { class: "chart" }, this.plot);
+export function columns(): View<Columns> {
+  const plot = svg("svg", { role: "img" });
+  const element = html("div", { class: "chart" }, plot);
 
-  draw(values: ArrayLike<number>, colour: (position: number) => string, label: string): void {
-    const [left, width, base] = [36, widthOf(this.element), HEIGHT - 18];
+  function draw({ values, colour, highlights }: Columns): void {
+    const peak = Math.max(...values);
+    const label = `Position ${values.indexOf(peak)} has most: ${share(peak, 0)}.`;
+    const [left, width, base] = [36, widthOf(element), HEIGHT - 18];
     const pitch = (width - left) / values.length;
     const named = Math.ceil(24 / pitch);
     const level = (value: number) => base - value * (base - 6);
     const positions = range(values.length);
-    set(this.plot, { width, height: HEIGHT, "aria-label": label });
-    this.plot.replaceChildren(
+    set(plot, { width, height: HEIGHT, "aria-label": label });
+    plot.replaceChildren(
       ...[0, 0.5, 1].flatMap((tick) => [
         svg("path", { class: "grid", d: `M${left},${level(tick)}H${width}` }),
         svg("text", { x: left - 4, y: level(tick) + 4, "text-anchor": "end" }, `${100 * tick}%`),
@@ -30,7 +35,7 @@ export class Columns {
             y: level(values[at]),
             width: Math.max(0.8 * pitch, 1.5),
             height: base - level(values[at]),
-            fill: css(colour(at)),
+            fill: css(highlights[at] ?? colour),
           }),
         ),
       ...positions
@@ -44,4 +49,5 @@ export class Columns {
         ),
     );
   }
+  return { element, draw };
 }

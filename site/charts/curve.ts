@@ -1,63 +1,44 @@
 // Lines over a shared axis, each named at its end.
 
-import { ticks } from "d3-array";
+import { extent, ticks } from "d3-array";
+import type { Curves } from "../runtime/types";
+import type { View } from "../runtime/view";
 import { css } from "./colours";
 import { html, range, set, svg } from "./dom";
-import { number } from "./format";
+import { formatAs, number } from "./format";
 import { widthOf } from "./measure";
-
-export interface Series {
-  label: string;
-  /** It may end before `x` does. */
-  values: ArrayLike<number>;
-  colour: string;
-  dashed?: boolean;
-}
-
-export interface CurveOptions {
-  x: ArrayLike<number>;
-  series: Series[];
-  xLabel: string;
-  /** The axes cover the data, and at least these ranges. */
-  xRange?: [number, number];
-  yRange?: [number, number];
-  logX?: boolean;
-  logY?: boolean;
-  format?: (value: number) => string;
-  /** An x to draw a rule at. */
-  marker?: number;
-  height?: number;
-}
 
 const LABEL_HEIGHT = 13;
 const SMALLEST_LOG = 1e-6;
 
 function axis(values: number[], from: number, to: number, log = false, tickCount = 4) {
   const warp = (value: number) => (log ? Math.log10(Math.max(value, SMALLEST_LOG)) : value);
-  const warped = values.map(warp);
-  let [low, high] = [Math.min(...warped), Math.max(...warped)];
+  let [low = 0, high = 1] = extent(values.map(warp).filter(Number.isFinite));
   if (log && high - low < 1) [low, high] = [Math.floor(low), Math.ceil(high)];
   if (low === high) high = low + 1;
   const marks = ticks(low, high, log ? Math.min(tickCount, Math.ceil(high - low)) : tickCount);
   return {
-    at: (value: number) => from + ((warp(value) - low) / (high - low)) * (to - from),
+    at: (value: number) =>
+      from + Math.min(Math.max((warp(value) - low) / (high - low) || 0, 0), 1) * (to - from),
     ticks: log ? marks.filter(Number.isInteger).map((power) => 10 ** power) : marks,
   };
 }
 
-export class Curve {
-  private readonly plot = svg("svg", { role: "img" });
-  readonly element = html("div", { class: "chart" }, this.plot);
+export function curves(): View<Curves> {
+  const plot = svg("svg", { role: "img" });
+  const element = html("div", { class: "chart" }, plot);
 
-  draw(options: CurveOptions): void {
-    const { series, format = number, height = 170 } = options;
+  function draw(options: Curves): void {
+    const { height } = options;
+    const series = options.series.filter(({ values }) => values.length);
+    const format = (value: number) => formatAs(options.format, value);
     const xs = Array.from(options.x);
-    const width = widthOf(this.element);
+    const width = widthOf(element);
     const right = width - 10 - 7.2 * Math.max(0, ...series.map(({ label }) => label.length));
     const [left, top, bottom] = [44, 8, height - 32];
-    const x = axis([...xs, ...(options.xRange ?? [])], left, right, options.logX);
+    const x = axis([...xs, ...options.x_range], left, right, options.log_x);
     const all = series.flatMap(({ values }) => Array.from(values));
-    const y = axis([...all, ...(options.yRange ?? [])], bottom, top, options.logY);
+    const y = axis([...all, ...options.y_range], bottom, top, options.log_y);
     const lastOf = (values: ArrayLike<number>) => values[values.length - 1];
     const labelYs = spread(
       series.map(({ values }) => y.at(lastOf(values))),
@@ -65,8 +46,8 @@ export class Curve {
     );
 
     const ends = series.map(({ label, values }) => `${label} ends at ${format(lastOf(values))}`);
-    set(this.plot, { width, height, "aria-label": `By ${options.xLabel}: ${ends.join("; ")}.` });
-    this.plot.replaceChildren(
+    set(plot, { width, height, "aria-label": `By ${options.x_label}: ${ends.join("; ")}.` });
+    plot.replaceChildren(
       ...y.ticks.flatMap((tick) => [
         svg("path", { class: "grid", d: `M${left},${y.at(tick)}H${right}` }),
         svg("text", { x: left - 6, y: y.at(tick) + 4, "text-anchor": "end" }, format(tick)),
@@ -79,9 +60,9 @@ export class Curve {
       svg(
         "text",
         { x: (left + right) / 2, y: height - 3, "text-anchor": "middle" },
-        options.xLabel,
+        options.x_label,
       ),
-      ...(options.marker === undefined
+      ...(options.marker === null
         ? []
         : [svg("path", { class: "marker", d: `M${x.at(options.marker)},${top}V${bottom}` })]),
       ...series.flatMap(({ label, values, colour, dashed }, index) => {
@@ -102,6 +83,7 @@ export class Curve {
       }),
     );
   }
+  return { element, draw };
 }
 
 /** Move labels apart just enough that none overlap, and keep them above `bottom`. */

@@ -61,19 +61,22 @@ export function button(label: string, onClick: () => void, attributes: Attribute
   return element;
 }
 
-/** A captioned part of a figure, `span` twelfths wide where there is room. */
-export function part(span: number, caption: Child, ...children: Child[]): HTMLElement {
-  const element = html("figure", {}, html("figcaption", {}, caption), ...children);
-  element.style.setProperty("--span", String(span));
-  return element;
+/** A button that has the focus hands it to a neighbour first, or the keyboard would lose its place. */
+export function disable(element: HTMLButtonElement, isDisabled: boolean): void {
+  if (isDisabled && document.activeElement === element) {
+    const all = [...(element.closest(".panel")?.querySelectorAll("button") ?? [])];
+    const usable = all.filter((x) => x === element || (!x.disabled && x.offsetParent));
+    (usable[usable.indexOf(element) - 1] ?? usable[1])?.focus({ preventScroll: true });
+  }
+  element.disabled = isDisabled;
 }
 
 export function range(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index);
 }
 
-/** Frames carry arrays flat. This cuts one back into rows. */
-export function rows(flat: ArrayLike<number>, width: number): number[][] {
+export function rows(grid: ArrayLike<number> & { shape: number[] }): number[][] {
+  const [count, width] = grid.shape;
   const places = range(width);
-  return range(flat.length / width).map((row) => places.map((at) => flat[row * width + at]));
+  return range(count).map((row) => places.map((at) => grid[row * width + at]));
 }

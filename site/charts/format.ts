@@ -1,3 +1,7 @@
+import type { Bars } from "../runtime/types";
+
+export type Format = Bars["format"];
+
 export function number(value: number, digits = 3): string {
   const size = Math.abs(value);
   const extreme = size !== 0 && (size < 1e-4 || size >= 1e6);
@@ -17,9 +21,10 @@ export function count(value: number): string {
   return (value + 0).toLocaleString("en").replace("-", "−");
 }
 
-/** By a `Metric`'s format. */
-export function formatAs(format: string | undefined, value: number | string): string {
+export function formatAs(format: Format, value: number | string): string {
   if (typeof value === "string") return value;
+  if (format === "percent") return share(value, 0);
+  if (format === "fixed") return fixed(value);
   if (format === "gap") return share(value, 2);
   if (format === "precise") return Number.isInteger(value) ? count(value) : number(value, 5);
   if (format === "yes") return value ? "yes" : "no";

@@ -1,255 +1,146 @@
-// A small graph in SVG. Its nodes can be clicked, dragged and reached by keyboard.
+// A graph: in SVG with its tools if it is small, and otherwise as dots on a canvas.
 
-import { css } from "./colours";
-import { html, pool, set, svg, write } from "./dom";
-import { ARROWS, rove } from "./keys";
-import { pointerIn, widthOf } from "./measure";
+import type { Edges, Graph, Tool } from "../runtime/types";
+import { type PanelHandle, point, type View } from "../runtime/view";
+import { Cloud } from "./cloud";
+import { css, groupColour } from "./colours";
+import { button, html, pool, rows, set, write } from "./dom";
+import { Drawing, type EdgeMark, type NodeMark } from "./drawing";
+import { widthOf } from "./measure";
 
-export interface NodeMark {
-  /** From 0 to 1, across and down. */
-  x: number;
-  y: number;
-  /** What a screen reader says. */
-  title: string;
-  fill: string;
-  /** Inside the node. */
-  text?: string;
-  /** Beside it: below, or on the side away from the middle if `notesOutward`. */
-  note?: string;
-  square?: boolean;
-  /** The name of a colour for a halo. */
-  halo?: string;
-  faint?: boolean;
-  pressed?: boolean;
+const NARROW = 450; // pixels; in less, only some of a crowded graph's nodes are named
+
+const itemOf = (values: number | ArrayLike<number>, at: number) =>
+  typeof values === "number" ? values : values[at];
+
+function neighboursOf(node: number | undefined, layers: Edges[]): number[] {
+  const found: number[] = [];
+  for (const { pairs } of node === undefined ? [] : layers)
+    for (let at = pairs.indexOf(node ?? 0); at >= 0; at = pairs.indexOf(node ?? 0, at + 1))
+      found.push(pairs[at ^ 1]);
+  return found;
 }
 
-export interface EdgeMark {
-  from: number;
-  to: number;
-  width?: number;
-  colour?: string;
-  opacity?: number;
-  dashed?: boolean;
-  /** Draw it as a bowed arrow, so that the way back can be drawn too. */
-  arrow?: boolean;
-  text?: string;
-}
-
-export interface GraphEvents {
-  click?(node: number): void;
-  /** By pointer or by focus. */
-  hover?(node: number | undefined): void;
-  /** Makes nodes draggable, and movable with Shift and the arrows. */
-  move?(node: number, x: number, y: number): void;
-  clickEmpty?(x: number, y: number): void;
-}
-
-export interface GraphLook {
-  radius: number;
-  /** Height over width. */
-  aspect: number;
-  tallest?: number;
-  margin?: number;
-  notesOutward?: boolean;
-}
-
-type Point = [number, number];
-const MOST_ELEMENTS = 400; // for edges; beyond this, those that look alike share one
-const clamp = (value: number) => Math.min(Math.max(value, 0), 1);
-
-export class GraphChart {
-  /** Views may draw more in these, using `place`. */
-  readonly under = svg("g");
-  readonly over = svg("g", { class: "over" });
-  private readonly edgeLayer = svg("g", { class: "edges" });
-  private readonly nodeLayer = svg("g");
-  private readonly noteLayer = svg("g", { class: "notes", "aria-hidden": true });
-  private readonly plot = svg(
-    "svg",
-    { role: "group" },
-    this.under,
-    this.edgeLayer,
-    this.nodeLayer,
-    this.noteLayer,
-    this.over,
+function edgeMarks({ edges, linked }: Graph, row?: number, column?: number): EdgeMark[] {
+  const isLit = (a: number, b: number) => a === row && (column ?? b) === b;
+  return edges.flatMap(({ pairs, colour, width, opacity, dashed, arrows, texts }) =>
+    rows(pairs).map(([from, to], at) => ({
+      from,
+      to,
+      colour,
+      width: itemOf(width, at),
+      opacity: itemOf(opacity, at),
+      dashed,
+      arrow: arrows,
+      text: texts[at],
+      ...(colour === "edge" &&
+        (isLit(from, to) || isLit(to, from)) && { colour: "ink", width: linked ? 2.4 : 1.6 }),
+    })),
   );
-  readonly element = html("div", { class: "chart graph" }, this.plot);
-  private readonly refreshKeys = rove(this.plot, ".node");
-  private box = { width: 1, height: 1, margin: 0 };
-  private nodes: NodeMark[] = [];
-  private readonly drawnAs = new WeakMap<Element, string>();
+}
 
-  constructor(
-    label: string,
-    private readonly events: GraphEvents = {},
-  ) {
-    const moving = events.move ? " Shift and an arrow moves one." : "";
-    this.plot.ariaLabel = `${label} Arrow keys choose a node.${moving}`;
-    this.plot.classList.toggle("movable", Boolean(events.move));
-    this.plot.addEventListener("click", (event) => {
-      if (!(event.target as Element).closest(".node")) events.clickEmpty?.(...this.locate(event));
+function nodeMarks(chart: Graph, lit: number[], isNarrow: boolean): NodeMark[] {
+  const { groups, colours, squares, notes, selected, halos } = chart;
+  const isCrowded = isNarrow && notes.length > 20 && !chart.texts.length && squares.includes(1);
+  return rows(chart.positions).map(([x, y], node) => {
+    const colour = groupColour(colours, groups[node]);
+    const lighting = lit.includes(node) ? (node === lit[0] ? "model" : "model-faint") : undefined;
+    return {
+      x,
+      y,
+      title: chart.titles[node] ?? `Node ${chart.texts[node] ?? node}`,
+      text: chart.texts[node],
+      note: isCrowded && !squares[node] && !lighting ? "" : notes[node],
+      fill: colour ? css(colour, itemOf(chart.strengths, node)) : css("wash"),
+      square: Boolean(squares[node]),
+      halo: node === selected ? "model" : (halos[node] ?? lighting),
+    };
+  });
+}
+
+export function graph(panel: PanelHandle): View<Graph> {
+  let chart: Graph;
+  let chosenTool = 0;
+  let firstOfPair: number | undefined;
+  const tool = (): Tool | undefined => chart.tools[chosenTool] ?? chart.tools[0];
+
+  function hover(row?: number): void {
+    if (!chart.linked && chart.selected === null) return;
+    point(panel, row === undefined ? row : { row, neighbours: neighboursOf(row, chart.edges) });
+  }
+  function click(node: number): void {
+    const { on_pair = null, on_node = chart.on_click } = tool() ?? {};
+    if (!on_pair) panel.send(on_node, node);
+    else if (firstOfPair !== undefined && firstOfPair !== node)
+      panel.send(on_pair, firstOfPair, node);
+    firstOfPair = on_pair && firstOfPair === undefined ? node : undefined;
+    hover(node);
+    panel.redraw();
+  }
+  const small = new Drawing({
+    hover,
+    click,
+    move: (...moved) => panel.drag(chart.on_drag, ...moved),
+    clickEmpty(x, y) {
+      const { on_edge = null, on_space = null } = tool() ?? {};
+      const edge = on_edge && small.edgeNear(x, y);
+      if (edge) panel.send(on_edge, edge.from, edge.to);
+      else panel.send(on_space, x, y);
+    },
+  });
+  const large = new Cloud("The graph. Once zoomed in, arrow keys move it.", click, true);
+  const [choices, hint] = [html("span", { class: "each" }), html("p", { class: "note" })];
+  const tools = html(
+    "div",
+    { class: "modes", role: "group", "aria-label": "Click to" },
+    html("span", { "aria-hidden": true }, "Click to"),
+    choices,
+    hint,
+  );
+  const choice = (at: number) =>
+    button("", () => {
+      [chosenTool, firstOfPair] = [at, undefined];
+      panel.redraw();
     });
-  }
+  const element = html("div", { class: "tooled" });
 
-  place(x: number, y: number): Point {
-    const { width, height, margin } = this.box;
-    return [margin + x * (width - 2 * margin), margin + y * (height - 2 * margin)];
-  }
+  function draw(next: Graph): void {
+    chart = next;
+    const { positions, edges, selected, aspect, radius, margin, tallest } = chart;
+    const shown = chart.detailed ? small : large;
+    if (element.firstChild !== shown.element) element.replaceChildren(shown.element, tools);
+    tools.hidden = chart.tools.length < 2 || !chart.detailed;
+    pool(choices, chart.tools.length, choice).forEach((made, at) => {
+      write(made, chart.tools[at].label);
+      set(made, { "aria-pressed": String(chart.tools[at] === tool()) });
+    });
+    write(hint, tool()?.hint ?? "");
 
-  draw(nodes: NodeMark[], edges: EdgeMark[], look: GraphLook): void {
-    const { radius, aspect, tallest = 420, margin = radius + 16 } = look;
-    const width = Math.min(widthOf(this.element), (aspect === 1 ? 1 : 2) * tallest);
-    const height = Math.min(width * aspect, tallest);
-    this.box = { width, height, margin };
-    this.nodes = nodes;
-    set(this.plot, { width, height });
-    const points = nodes.map(({ x, y }) => this.place(x, y));
-
-    const centre = this.place(0.5, 0.5);
-    const routed = edges.map((edge) => ({
-      edge,
-      ...route(points[edge.from], points[edge.to], edge, radius, centre),
-    }));
-    const strokes = edges.length > MOST_ELEMENTS ? joined(routed) : routed;
-    const lines = pool(this.edgeLayer, strokes.length, () =>
-      svg("g", {}, svg("path"), svg("text")),
+    const count = positions.shape[0];
+    const { pointed } = panel;
+    const isPointed = pointed && Math.max(pointed.row, pointed.column ?? 0) < count;
+    const row =
+      isPointed && (chart.linked || chart.detailed) ? pointed.row : (selected ?? undefined);
+    const neighbours = neighboursOf(row, edges);
+    if (!chart.detailed) {
+      large.draw({ ...chart, selected: row, neighbours });
+      return;
+    }
+    const lit = selected === null && row !== undefined ? [row, ...neighbours] : [];
+    small.draw(
+      nodeMarks({ ...chart, selected: firstOfPair ?? selected }, lit, widthOf(element) < NARROW),
+      edgeMarks(chart, row, isPointed ? pointed.column : undefined),
+      {
+        label: chart.caption,
+        movable: chart.on_drag !== null,
+        framed: chart.framed,
+        notesOutward: chart.notes_outward,
+        radius,
+        aspect,
+        margin,
+        tallest,
+      },
     );
-    strokes.forEach(({ edge, d, middle }, index) => {
-      const [path, text] = lines[index].children;
-      set(path, {
-        d,
-        stroke: css(edge.colour ?? "edge"),
-        "stroke-width": edge.width ?? 1.2,
-        "stroke-dasharray": edge.dashed && "6 5",
-        "stroke-linecap": edge.dashed ? "butt" : "round",
-        opacity: edge.opacity,
-      });
-      if (edge.text) set(text, { x: middle[0], y: middle[1] + 4 });
-      write(text, edge.text ?? "");
-    });
-
-    const notes = pool(this.noteLayer, nodes.length, () => svg("text"));
-    const marks = pool(this.nodeLayer, nodes.length, (index) => this.makeNode(index));
-    nodes.forEach((node, index) => {
-      const wanted = JSON.stringify([node, look, width, nodes.length]);
-      if (this.drawnAs.get(marks[index]) === wanted) return;
-      this.drawnAs.set(marks[index], wanted);
-      const [halo, body, text] = marks[index].children;
-      const transform = `translate(${points[index].map((at) => at.toFixed(1))})`;
-      const note = set(notes[index], { transform });
-      set(marks[index], {
-        transform,
-        "aria-label": node.title,
-        "aria-pressed": node.pressed === undefined ? undefined : String(node.pressed),
-        opacity: node.faint ? 0.35 : undefined,
-      });
-      set(halo, {
-        r: node.halo ? radius + 5 : Math.max(radius + 5, nodes.length > 100 ? 0 : 12),
-        fill: node.halo ? css(node.halo) : "transparent",
-      });
-      const side = { x: -radius, y: -radius, width: 2 * radius, height: 2 * radius };
-      set(body, { ...side, rx: node.square ? 2 : radius, fill: node.fill });
-      write(text, node.text ?? "");
-      write(note, node.note ?? "");
-      set(
-        note,
-        look.notesOutward
-          ? outward(node, radius)
-          : { x: 0, y: radius + 13, "text-anchor": "middle" },
-      );
-    });
-    this.refreshKeys();
   }
-
-  private locate(event: MouseEvent): Point {
-    const { width, height, margin } = this.box;
-    const [x, y] = pointerIn(this.plot, event);
-    return [
-      clamp((x - margin) / (width - 2 * margin)),
-      clamp((y - margin) / (height - 2 * margin)),
-    ];
-  }
-
-  private makeNode(index: number): SVGGElement {
-    const { click, hover, move } = this.events;
-    const parts = [svg("circle"), svg("rect"), svg("text", { y: 4 })];
-    const node = svg("g", { class: "node", role: "button", "data-node": index }, ...parts);
-    let pressedAt: Point | undefined;
-    let dragged = false;
-    node.addEventListener("click", () => {
-      if (!dragged) click?.(index);
-      dragged = false;
-    });
-    for (const name of ["pointerenter", "focus"]) node.addEventListener(name, () => hover?.(index));
-    for (const name of ["pointerleave", "blur"])
-      node.addEventListener(name, () => hover?.(undefined));
-    if (!move) return node;
-    node.addEventListener("pointerdown", (event) => {
-      [pressedAt, dragged] = [[event.clientX, event.clientY], false];
-      node.setPointerCapture(event.pointerId);
-    });
-    node.addEventListener("pointermove", (event) => {
-      if (!pressedAt || !node.hasPointerCapture(event.pointerId)) return;
-      dragged ||= Math.hypot(event.clientX - pressedAt[0], event.clientY - pressedAt[1]) > 5;
-      if (dragged) move(index, ...this.locate(event));
-    });
-    node.addEventListener("keydown", (event) => {
-      const arrow = ARROWS[event.key];
-      dragged = false;
-      if (!arrow || !event.shiftKey) return;
-      event.preventDefault();
-      const { x, y } = this.nodes[index];
-      move(index, clamp(x + 0.03 * arrow[0]), clamp(y + 0.03 * arrow[1]));
-    });
-    return node;
-  }
-}
-
-function joined<Stroke extends { edge: EdgeMark; d: string }>(strokes: Stroke[]): Stroke[] {
-  const alike = new Map<string, Stroke>();
-  for (const stroke of strokes) {
-    const { colour, width = 0, dashed, text } = stroke.edge;
-    const opacity = Math.ceil(32 * (stroke.edge.opacity ?? 1)) / 32;
-    const key = text ? stroke.d : `${colour} ${width.toFixed(1)} ${dashed} ${opacity}`;
-    const first = alike.get(key);
-    if (first) first.d += stroke.d;
-    else alike.set(key, stroke);
-  }
-  return [...alike.values()];
-}
-
-function outward({ x, y }: NodeMark, radius: number) {
-  const angle = Math.atan2(y - 0.5, x - 0.5);
-  const [across, down] = [Math.cos(angle), Math.sin(angle)];
-  const anchor = Math.abs(across) < 0.15 ? "middle" : across > 0 ? "start" : "end";
-  return { x: (radius + 6) * across, y: (radius + 11) * down + 4, "text-anchor": anchor };
-}
-
-/** An edge's path, and where its text goes. A loop points away from `centre`. */
-function route(from: Point, to: Point, edge: EdgeMark, radius: number, centre: Point) {
-  const step = ([x, y]: Point, angle: number, length: number): Point => [
-    x + length * Math.cos(angle),
-    y + length * Math.sin(angle),
-  ];
-  const bearing = (a: Point, b: Point) => Math.atan2(b[1] - a[1], b[0] - a[0]);
-  if (edge.from === edge.to) {
-    const away = bearing(centre, from);
-    const [out, back] = [-0.6, 0.6].map((turn) => step(from, away + turn, 2.2 * radius + 16));
-    return { d: `M${from}C${out} ${back} ${from}`, middle: step(from, away, 1.4 * radius + 22) };
-  }
-  const heading = bearing(from, to);
-  const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
-  const halfway = step(from, heading, length / 2);
-  const short = ([x, y]: Point) => `${Math.round(10 * x) / 10},${Math.round(10 * y) / 10}`;
-  if (!edge.arrow) return { d: `M${short(from)}L${short(to)}`, middle: halfway };
-  const bow = step(halfway, heading + Math.PI / 2, length * 0.12);
-  const backwards = bearing(to, bow);
-  const tip = step(to, backwards, radius + 3 + (edge.width ?? 1) / 2);
-  const [left, right] = [-0.5, 0.5].map((turn) =>
-    step(tip, backwards + turn, 5 + (edge.width ?? 1)),
-  );
-  return {
-    d: `M${from}Q${bow} ${tip}M${left}L${tip}L${right}`,
-    middle: step(halfway, heading + Math.PI / 2, length * 0.06),
-  };
+  return { element, draw };
 }

@@ -1,4 +1,4 @@
-// A row of buttons of which one is pressed, such as what a click on the figure does.
+// A row of buttons of which one is pressed, for a choice that only the page needs to know.
 
 import { button, html } from "./dom";
 
@@ -7,15 +7,13 @@ export class Modes<Mode extends string> {
   value: Mode;
   private readonly buttons = new Map<Mode, HTMLElement>();
 
-  constructor(label: string, options: Record<Mode, string>, onChange?: (mode: Mode) => void) {
+  constructor(label: string, options: Record<Mode, string>) {
     const modes = Object.keys(options) as Mode[];
-    for (const mode of modes) {
-      const choose = () => {
-        this.show(mode);
-        onChange?.(mode);
-      };
-      this.buttons.set(mode, button(options[mode], choose));
-    }
+    for (const mode of modes)
+      this.buttons.set(
+        mode,
+        button(options[mode], () => this.show(mode)),
+      );
     this.element = html(
       "div",
       { class: "modes", role: "group", "aria-label": label },
@@ -26,7 +24,7 @@ export class Modes<Mode extends string> {
     this.show(this.value);
   }
 
-  show(value: Mode): void {
+  private show(value: Mode): void {
     this.value = value;
     for (const [mode, element] of this.buttons) element.ariaPressed = String(mode === value);
   }

@@ -1,9 +1,10 @@
 import { select } from "d3-selection";
-import { zoom, zoomTransform } from "d3-zoom";
+import { zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 
 export interface Zoomer {
   scale(factor: number): void;
   pan(x: number, y: number): void;
+  reset(): void;
 }
 
 export function zoomer(
@@ -34,6 +35,7 @@ export function zoomer(
   target.call(behaviour);
   return {
     scale: (factor) => behaviour.scaleBy(target, factor),
+    reset: () => behaviour.transform(target, zoomIdentity),
     pan(x, y) {
       const { k } = zoomTransform(canvas);
       behaviour.translateBy(target, x / k, y / k);

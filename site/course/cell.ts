@@ -6,8 +6,7 @@ import { type Client, type News, sandbox } from "../runtime/python";
 import { downloading } from "../runtime/readout";
 import type { Editor } from "./editor";
 import type { Panels } from "./page";
-import { codeOf, keepCode } from "./progress";
-import { goToPanel } from "./suggestions";
+import { codeOf, editedFrom, keepCode } from "./progress";
 
 /** As an image, a drawing can run no script and load nothing. */
 function plot(drawing: string): HTMLElement {
@@ -29,7 +28,6 @@ export class Cell implements Client {
   constructor(
     private readonly root: HTMLElement,
     private readonly panels: Panels,
-    leaving: AbortSignal,
   ) {
     this.key = root.dataset.cell ?? "";
     this.original = find(root, "code").textContent ?? "";
@@ -51,12 +49,22 @@ export class Cell implements Client {
       { rootMargin: "400px" },
     );
     nearing.observe(root);
-    leaving.addEventListener("abort", () => {
-      nearing.disconnect();
-      this.editor?.destroy();
-      sandbox.leave(this.id);
-      if (this.isRunning) sandbox.restart("Stopped.");
-    });
+    find(root, "[data-do=update]").onclick = () => this.reset();
+    find(root, "[data-do=keep]").onclick = () => {
+      keepCode(this.key, this.code, this.edition);
+      this.showStored();
+      this.runButton.focus();
+    };
+  }
+
+  /** Code that never ends must not hold up the next page's cells. */
+  leave(): void {
+    if (this.isRunning) sandbox.restart("Stopped, since you left the page.");
+  }
+
+  /** Names the author's text, which an instructor may correct after the reader has edited it. */
+  private get edition(): string {
+    return this.root.dataset.edition ?? "";
   }
 
   private get code(): string {
@@ -68,6 +76,11 @@ export class Cell implements Client {
   }
 
   showStored(): void {
+    const isEdited = this.code !== this.original;
+    if (isEdited && !editedFrom(this.key)) keepCode(this.key, this.code, this.edition);
+    const notice = find(this.root, ".corrected");
+    notice.hidden = !isEdited || editedFrom(this.key) === this.edition;
+    write(find(notice, "pre"), notice.hidden ? "" : this.original);
     if (this.editor) this.editor.show(this.code);
     else write(find(this.root, "code"), this.code);
   }
@@ -90,8 +103,12 @@ export class Cell implements Client {
 
   private async openEditor(): Promise<void> {
     const { Editor } = await import("./editor");
-    if (!this.root.isConnected) return;
-    const edited = (code: string) => keepCode(this.key, code === this.original ? null : code);
+    const edited = (code: string) =>
+      keepCode(
+        this.key,
+        code === this.original ? null : code,
+        editedFrom(this.key) ?? this.edition,
+      );
     this.editor = new Editor(find(this.root, ".editor"), this.code, edited, () => this.run());
   }
 
@@ -113,6 +130,7 @@ export class Cell implements Client {
     keepCode(this.key, null);
     this.showStored();
     this.output.replaceChildren();
+    this.runButton.focus();
     this.say(wasEdited ? "The original is back. Undo in the editor brings yours back." : "");
   }
 
@@ -134,7 +152,7 @@ export class Cell implements Client {
     if (this.driven && !message) {
       this.driven.drive();
       this.stopButton.disabled = false;
-      goToPanel(this.driven, this.runButton, "");
+      this.driven.guide.bring(this.runButton);
     }
   }
 

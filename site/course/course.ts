@@ -6,7 +6,7 @@ import { openExercise } from "./exercises";
 import { openHome } from "./home";
 import { offerExport, warnIfAtRisk } from "./keeping";
 import type { Panels, Refresh } from "./page";
-import { CHANGED, keepDetail, warnIfBlocked } from "./progress";
+import { CHANGED, detail, keepDetail, warnIfBlocked } from "./progress";
 import { openQuestion } from "./questions";
 import { suggest } from "./suggestions";
 
@@ -21,21 +21,21 @@ function followPlace(page: string, signal: AbortSignal): void {
     const passed = each("main > h2[id]").findLast(
       (heading) => heading.getBoundingClientRect().top < innerHeight / 2,
     );
-    if (!signal.aborted) keepDetail("place", passed ? `${page}#${passed.id}` : page);
+    if (passed && !signal.aborted) keepDetail("place", `${page}#${passed.id}`);
   };
   const soon = () => {
     clearTimeout(timer);
     timer = setTimeout(note, 200);
   };
-  keepDetail("place", page);
+  if (detail("place").split("#")[0] !== page) keepDetail("place", page);
   addEventListener("scroll", soon, { signal, passive: true });
 }
 
-/** `signal` says when the reader leaves this page. */
-export function openCourse(panels: Panels, signal: AbortSignal): void {
-  if (each(".embed").length) return;
+/** Call the result whenever the reader comes to this page, with a signal for when they leave. */
+export function openCourse(panels: Panels): (signal: AbortSignal) => void {
+  if (each(".embed").length) return () => {};
   warnIfBlocked();
-  const cells = each("[data-cell]").map((root) => new Cell(root, panels, signal));
+  const cells = each("[data-cell]").map((root) => new Cell(root, panels));
   const refreshes: Refresh[] = [
     ...cells.map((cell) => () => cell.showStored()),
     ...each<HTMLFormElement>("[data-quiz], [data-prediction]").map(openQuestion),
@@ -44,13 +44,16 @@ export function openCourse(panels: Panels, signal: AbortSignal): void {
     ...each("[data-action=export-progress]").map(offerExport),
     ...each("#at-risk").map(warnIfAtRisk),
   ];
-  for (const refresh of refreshes) {
-    refresh();
-    addEventListener(CHANGED, refresh, { signal });
-  }
   for (const button of each("[data-try]")) button.onclick = () => suggest(button, panels);
   for (const link of each<HTMLAnchorElement>("a[href^='notebooks/']")) saveThroughCache(link);
-  for (const title of each("[data-chapter]")) followPlace(title.dataset.chapter ?? "", signal);
   for (const form of each<HTMLFormElement>("form.search"))
-    import("./search").then(({ openSearch }) => openSearch(form));
+    import("./search").then(({ openSearch }) => openSearch(form, new URL(location.href)));
+  return (signal) => {
+    for (const refresh of refreshes) {
+      refresh();
+      addEventListener(CHANGED, refresh, { signal });
+    }
+    for (const cell of cells) signal.addEventListener("abort", () => cell.leave());
+    for (const title of each("[data-chapter]")) followPlace(title.dataset.chapter ?? "", signal);
+  };
 }

@@ -9,7 +9,7 @@ import {
 } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { StateEffect, StateField } from "@codemirror/state";
+import { Annotation, StateEffect, StateField } from "@codemirror/state";
 import { type Command, Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
@@ -22,6 +22,7 @@ const COLOURS = HighlightStyle.define([
   { tag: tags.function(tags.definition(tags.variableName)), class: "nf" },
 ]);
 
+const fromStorage = Annotation.define<boolean>();
 const markFault = StateEffect.define<number | null>();
 const faultLine = StateField.define({
   create: () => Decoration.none,
@@ -79,8 +80,10 @@ export class Editor {
             isEditing = false;
           },
         }),
-        EditorView.updateListener.of(({ docChanged, state }) => {
-          if (docChanged) edited(state.doc.toString());
+        EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+          // Storing what another tab stored would overwrite what has been typed there since.
+          const isTyped = !transactions.some((change) => change.annotation(fromStorage));
+          if (docChanged && isTyped) edited(state.doc.toString());
         }),
       ],
     });
@@ -90,14 +93,13 @@ export class Editor {
   show(code: string): void {
     const { doc } = this.view.state;
     if (code !== doc.toString())
-      this.view.dispatch({ changes: { from: 0, to: doc.length, insert: code } });
+      this.view.dispatch({
+        changes: { from: 0, to: doc.length, insert: code },
+        annotations: fromStorage.of(true),
+      });
   }
 
   markLine(line: number | null): void {
     this.view.dispatch({ effects: markFault.of(line) });
-  }
-
-  destroy(): void {
-    this.view.destroy();
   }
 }

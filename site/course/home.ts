@@ -46,7 +46,7 @@ export function openHome(panels: Panels): Refresh {
       const isHere = place.split("#")[0] === find(chapter, "a").getAttribute("href");
       chapter.style.setProperty("--done", String(done / (items.length || 1)));
       chapter.toggleAttribute("data-here", isHere);
-      const notes = [done && `${done} of ${items.length} answered`, isHere && "You left off here"];
+      const notes = [done && `${done} of ${items.length} right`, isHere && "You left off here"];
       write(find(chapter, "small"), notes.filter(Boolean).join(" · "));
       if (!isHere) continue;
       const resume = find<HTMLAnchorElement>(document, "#resume");

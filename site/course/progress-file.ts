@@ -8,6 +8,8 @@ export interface Answer {
   done: boolean;
   tries: number;
   choice?: string;
+  /** The text of the chosen option, which outlasts a change to their order. */
+  option?: string;
   sawSolution?: boolean;
 }
 
@@ -22,6 +24,8 @@ export interface Progress {
   items: string[];
   answers: Record<string, Answer>;
   code: Record<string, string>;
+  /** For each edited cell, which of its author's texts the reader began from. */
+  editions?: Record<string, string>;
 }
 
 const isText = (value: unknown) => typeof value === "string";
@@ -31,8 +35,10 @@ function isTableOf(table: unknown, isValue: (value: unknown) => boolean): boolea
 }
 
 export function isAnswer(value: unknown): value is Answer {
-  const { kind, done, tries, choice = "" } = (value ?? {}) as Answer;
-  return [kind, choice].every(isText) && typeof done === "boolean" && Number.isInteger(tries);
+  const { kind, done, tries, choice = "", option = "" } = (value ?? {}) as Answer;
+  return (
+    [kind, choice, option].every(isText) && typeof done === "boolean" && Number.isInteger(tries)
+  );
 }
 
 /** A file is taken whole, or not at all. */
@@ -46,7 +52,9 @@ export function parse(text: string): Progress {
   if (file?.format !== FORMAT) throw new Error("This is not exported progress.");
   if (file.version !== VERSION)
     throw new Error("This progress is from a newer release of the lab.");
-  const isWhole = isTableOf(file.answers, isAnswer) && isTableOf(file.code, isText);
+  const isWhole =
+    isTableOf(file.answers, isAnswer) &&
+    [file.code, file.editions ?? {}].every((table) => isTableOf(table, isText));
   if (!isWhole || ![file.name, file.place].every(isText)) throw new Error("This file is damaged.");
   return file;
 }

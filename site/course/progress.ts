@@ -31,13 +31,22 @@ export function record(id: string, kind: string, change: Partial<Answer>): void 
   const before = answerTo(id) ?? { kind, done: false, tries: 0 };
   // Tries and a look at the solution count only until the first right answer.
   const counted = { ...before, ...change, tries: before.tries + (change.tries ?? 0) };
-  const after = before.done ? { ...before, choice: change.choice ?? before.choice } : counted;
+  const after = before.done
+    ? { ...before, choice: counted.choice, option: counted.option }
+    : counted;
   put(`answer ${id}`, JSON.stringify(after));
   dispatchEvent(new Event(CHANGED));
 }
 
 export const codeOf = (id: string) => read(`${PREFIX}code ${id}`);
-export const keepCode = (id: string, code: string | null) => put(`code ${id}`, code);
+export const editedFrom = (id: string) => read(`${PREFIX}edition ${id}`);
+
+/** `edition` names the author's text that the reader began from. */
+export function keepCode(id: string, code: string | null, edition: string | null = null): void {
+  put(`edition ${id}`, code === null ? null : edition);
+  put(`code ${id}`, code);
+}
+
 export const detail = (name: "name" | "place") => read(PREFIX + name) ?? "";
 export const keepDetail = (name: "name" | "place", value: string) => put(name, value);
 
@@ -60,14 +69,16 @@ export function exported(course: string, items: string[]): Progress {
     items,
     answers: all("answer", answerTo),
     code: all("code", codeOf),
+    editions: all("edition", editedFrom),
   };
 }
 
 /** Nothing that is here is lost. Returns how many of the file's edits gave way to those here. */
-export function mergeIn({ answers, code, name, place }: Progress): number {
+export function mergeIn({ answers, code, editions, name, place }: Progress): number {
   for (const [id, answer] of Object.entries(answers))
     put(`answer ${id}`, JSON.stringify(merged(answerTo(id), answer)));
-  for (const [id, text] of Object.entries(code)) keepCode(id, codeOf(id) ?? text);
+  for (const [id, text] of Object.entries(code))
+    if (codeOf(id) === null) keepCode(id, text, editions?.[id]);
   keepDetail("name", detail("name") || name);
   keepDetail("place", detail("place") || place);
   dispatchEvent(new Event(CHANGED));

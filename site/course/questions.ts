@@ -3,6 +3,7 @@
 import { find, write } from "../charts/dom";
 import type { Refresh } from "./page";
 import { answerTo, record } from "./progress";
+import type { Answer } from "./progress-file";
 
 export function openQuestion(form: HTMLFormElement): Refresh {
   const { quiz, prediction } = form.dataset;
@@ -10,18 +11,33 @@ export function openQuestion(form: HTMLFormElement): Refresh {
   const radios = form.elements.namedItem("choice") as RadioNodeList;
   const options = [...form.querySelectorAll<HTMLElement>(".option")];
   const isRight = (choice: string) => options[Number(choice)]?.hasAttribute("data-right");
+  const texts = options.map((option) => find(option, "label").textContent?.trim());
   let shown: string | undefined;
+
+  /** The options may have been reordered or reworded since. A right answer stays right. */
+  function placeOf({ choice, option, done }: Answer): string | undefined {
+    const right = options.findIndex((_, at) => isRight(String(at)));
+    if (option !== undefined && texts.includes(option)) return String(texts.indexOf(option));
+    if (quiz && done) return String(right);
+    return option === undefined && choice !== String(right) ? choice : undefined;
+  }
 
   form.onsubmit = (event) => {
     event.preventDefault();
     const choice = radios.value;
-    record(id, quiz ? "quiz" : "prediction", { choice, tries: 1, done: !quiz || isRight(choice) });
+    record(id, quiz ? "quiz" : "prediction", {
+      choice,
+      option: texts[Number(choice)],
+      tries: 1,
+      done: !quiz || isRight(choice),
+    });
     if (!quiz) find(form, ".reveal").focus();
   };
 
   return () => {
-    const { choice, done = false } = answerTo(id) ?? {};
-    form.toggleAttribute("data-done", done);
+    const answer = answerTo(id);
+    const choice = answer && placeOf(answer);
+    form.toggleAttribute("data-done", answer?.done ?? false);
     if (choice === undefined || choice === shown) return;
     radios.value = shown = choice;
     options[Number(choice)]?.setAttribute("data-tried", "");

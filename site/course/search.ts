@@ -12,20 +12,23 @@ interface Entry {
 }
 
 const MOST_RESULTS = 20;
+const COMPOUND = /\p{L}+(?:[-–_]\p{L}+)+/gu;
+const words = (text: string) => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** The part of a passage around its first match, with the matches marked. */
 function excerpt(text: string, terms: string[]): (string | Node)[] {
-  const pieces = text.split(/([\p{L}\p{N}]+)/u);
-  const matches = (piece: string) => terms.includes(piece.toLowerCase());
+  const pieces = text.split(/([\p{L}\p{N}]+(?:[-–_]\p{L}+)*)/u);
+  const matches = (piece: string) =>
+    [...words(piece), words(piece).join("")].some((word) => terms.includes(word.toLowerCase()));
   const start = Math.max(pieces.findIndex(matches) - 16, 0);
   const shown = pieces.slice(start, start + 64).map((x) => (matches(x) ? html("mark", {}, x) : x));
   return [start ? "…" : "", ...shown, start + 64 < pieces.length ? "…" : ""];
 }
 
-export async function openSearch(form: HTMLFormElement): Promise<void> {
+export async function openSearch(form: HTMLFormElement, url: URL): Promise<void> {
   const [field, status] = [find<HTMLInputElement>(form, "input"), find(form, ".note")];
   form.onsubmit = (event) => event.preventDefault();
-  field.value ||= new URLSearchParams(location.search).get("q")?.slice(0, 200) ?? "";
+  field.value ||= url.searchParams.get("q")?.slice(0, 200) ?? "";
   field.focus();
   let entries: Entry[];
   try {
@@ -35,7 +38,18 @@ export async function openSearch(form: HTMLFormElement): Promise<void> {
   }
   const index = new MiniSearch<Entry>({
     fields: ["title", "text"],
-    searchOptions: { boost: { title: 4 }, prefix: true, fuzzy: 0.15, combineWith: "AND" },
+    // “over-smoothing” is also found as one word.
+    tokenize: (text) => [
+      ...words(text),
+      ...(text.match(COMPOUND) ?? []).map((x) => words(x).join("")),
+    ],
+    searchOptions: {
+      tokenize: words,
+      boost: { title: 4 },
+      prefix: true,
+      fuzzy: 0.15,
+      combineWith: "AND",
+    },
   });
   index.addAll(entries);
 
@@ -52,7 +66,9 @@ export async function openSearch(form: HTMLFormElement): Promise<void> {
   }
 
   field.oninput = show;
-  field.onchange = () =>
-    history.replaceState(history.state, "", `?${new URLSearchParams({ q: field.value })}`);
-  if (form.isConnected) show();
+  field.onchange = () => {
+    if (form.closest("main"))
+      history.replaceState(history.state, "", `?${new URLSearchParams({ q: field.value })}`);
+  };
+  show();
 }

@@ -1,6 +1,5 @@
 // A suggestion in the text sets its panel up, and takes the reader there and back.
 
-import { button, find } from "../charts/dom";
 import type { Panel } from "../runtime/panel";
 import type { Texts } from "../runtime/protocol";
 import type { Panels } from "./page";
@@ -10,25 +9,12 @@ export function panelOf(source: HTMLElement, panels: Panels): [Panel, Texts] {
   return [panels.get(name) as Panel, settings];
 }
 
-/** Show the panel, with a few words and a way back to `source`. */
-export function goToPanel(panel: Panel, source: HTMLElement, words: string): void {
-  const back = button("Back to the text", () => {
-    source.scrollIntoView({ block: "center" });
-    source.focus({ preventScroll: true });
-  });
-  find(panel.root, ".lesson").replaceChildren(words, " ", back);
-  panel.root.scrollIntoView();
-  find(panel.root, "[data-action=run]").focus({ preventScroll: true });
-}
-
-export function suggest(source: HTMLElement, panels: Panels): void {
+export async function suggest(source: HTMLElement, panels: Panels): Promise<void> {
   const [panel, settings] = panelOf(source, panels);
-  panel.setUp(settings);
-  const isStart = source.dataset.do === "start";
-  if (!isStart) panel.act("run");
-  const goal = source.closest(".exercise")?.querySelectorAll("[data-check]") ?? [];
-  const words = isStart
-    ? `Your goal: ${Array.from(goal, ({ textContent }) => textContent).join(" ")}`
-    : `Set up for “${source.textContent}”.`;
-  goToPanel(panel, source, words);
+  const checks = source.closest(".exercise")?.querySelectorAll("[data-check]") ?? [];
+  const goal = Array.from(checks, ({ textContent }) => textContent).join(" ");
+  panel.guide.bring(source, goal && `Your goal: ${goal}`);
+  if (!(await panel.setUp(settings)) || source.dataset.do === "start") return;
+  panel.run();
+  panel.guide.say(`Set up for “${source.textContent}”.`);
 }

@@ -1,25 +1,18 @@
-import { Bars } from "../charts/bars";
-import { Curve } from "../charts/curve";
-import { button, html, part, write } from "../charts/dom";
-import { number } from "../charts/format";
-import { Modes } from "../charts/modes";
-import type { Draw, PanelHandle } from "../runtime/view";
-import { Network } from "./playground/network";
-import { Surface } from "./playground/surface";
-import { type Frame, type Neuron, nameOf, type Scene, type Settings } from "./playground/types";
+// The network and the square of points. Pointing at a neuron shows its map in the square.
+
+import { html } from "../charts/dom";
+import type { Network } from "../runtime/types";
+import type { PanelHandle, View, Views } from "../runtime/view";
+import { NetworkDrawing } from "./playground/network";
+import { enlarged, mapOf, type Neuron, nameOf } from "./playground/neurons";
+import { SurfaceView } from "./playground/surface";
 import { WeightEditor } from "./playground/weights";
 
-const PENS = { blue: "Blue", orange: "Orange", green: "Green" };
-
-export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene, Frame, Settings> {
+function network(panel: PanelHandle): View<Network> {
   let hovered: Neuron | undefined;
   let selected: Neuron | undefined;
   let focusSource: number | undefined;
-  let extent = 1;
-
-  const setHidden = (change: (sizes: number[]) => number[]) =>
-    panel.set({ hidden: change(panel.items("hidden").map(Number)).filter(Boolean).join(",") });
-  const network = new Network({
+  const drawing = new NetworkDrawing({
     hover(neuron) {
       hovered = neuron;
       panel.redraw();
@@ -30,89 +23,24 @@ export default function view(root: HTMLElement, panel: PanelHandle): Draw<Scene,
       focusSource = source;
       panel.redraw();
     },
-    resize: (layer, by) => setHidden((sizes) => sizes.with(layer, sizes[layer] + by)),
+    resize: (layer, by) => panel.send({ method: "resize" }, layer, by),
   });
-  const layerButtons = html(
-    "div",
-    { class: "tools" },
-    button("Add a layer", () => setHidden((sizes) => [...sizes, sizes.at(-1) ?? 4])),
-    button("Remove a layer", () => setHidden((sizes) => sizes.slice(0, -1))),
-  );
   const editor = new WeightEditor((source, value) => {
-    if (selected) panel.act("set_weight", selected.layer - 1, source, selected.index, value);
+    if (selected)
+      panel.send({ method: "set_weight" }, selected.layer - 1, source, selected.index, value);
   });
 
-  const pen = new Modes("Draw in", PENS);
-  const surface = new Surface((x, y) => {
-    if (panel.text("dataset") !== "drawn") return;
-    const point = [2 * x - 1, 1 - 2 * y].map((at) => (at * extent).toFixed(1)).join(":");
-    panel.set({ [pen.value]: [...panel.items(pen.value), point].join(",") });
-  });
-  const penTools = html(
-    "div",
-    { class: "tools" },
-    pen.element,
-    button("Undo", () => panel.set({ [pen.value]: panel.items(pen.value).slice(0, -1).join(",") })),
-    button("Clear", () => panel.set({ blue: "", orange: "", green: "" })),
-  );
-  const surfaceCaption = html("span");
-  const curve = new Curve();
-  const gradients = new Bars();
-  root.append(
-    part(
-      7,
-      "Each neuron's map. Orange is positive and blue negative, for weights too.",
-      network.element,
-      layerButtons,
-      editor.element,
-    ),
-    part(5, surfaceCaption, surface.element, penTools),
-    part(7, "Loss", curve.element),
-    part(5, "Size of the gradient, by layer", gradients.element),
-  );
-
-  return ({ scene, frame, settings }) => {
+  function draw(chart: Network): void {
     const existing = (neuron?: Neuron) =>
-      neuron && neuron.index < scene.sizes[neuron.layer] ? neuron : undefined;
-    [hovered, selected, extent] = [existing(hovered), existing(selected), scene.extent];
-    network.draw(scene, frame, selected);
-    editor.draw(scene, frame, selected);
+      neuron && neuron.index < chart.maps[neuron.layer]?.shape[0] ? neuron : undefined;
+    [hovered, selected] = [existing(hovered), existing(selected)];
+    enlarged.set(panel, hovered && { name: nameOf(chart, hovered), ...mapOf(chart, hovered) });
+    drawing.draw(chart, selected);
+    editor.draw(chart, selected);
     if (focusSource !== undefined) editor.focus(focusSource);
     focusSource = undefined;
-
-    surface.draw(scene, frame, settings, hovered);
-    penTools.hidden = settings.dataset !== "drawn";
-    write(
-      surfaceCaption,
-      hovered
-        ? `The map of ${nameOf(scene, hovered)}`
-        : "The network's answer. Test points have a ring.",
-    );
-
-    const { epoch, train_loss, test_loss } = frame.curves;
-    const series =
-      train_loss && test_loss
-        ? [
-            { label: "training", values: train_loss, colour: "baseline" },
-            { label: "test", values: test_loss, colour: "model" },
-          ]
-        : [];
-    curve.draw({
-      x: epoch,
-      series,
-      xLabel: "epoch",
-      xRange: [0, settings.epochs],
-      yRange: [0.1, 1],
-      logY: true,
-    });
-    const last = frame.gradients.length - 1;
-    gradients.draw(
-      frame.gradients.map((value, layer) => ({
-        label: layer === last ? "output" : `layer ${layer + 1}`,
-        value,
-        text: number(value, 2),
-        colour: "model",
-      })),
-    );
-  };
+  }
+  return { element: html("div", {}, drawing.element, editor.element), draw };
 }
+
+export default { Network: network, Surface: (panel) => new SurfaceView(panel) } satisfies Views;

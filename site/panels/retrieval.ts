@@ -1,88 +1,54 @@
-import { button, html, part, pool, set, write } from "../charts/dom";
-import { rove } from "../charts/keys";
-import { Modes } from "../charts/modes";
-import { Sliders } from "../charts/sliders";
-import type { Draw, PanelHandle } from "../runtime/view";
-import { Ranking, type Result, toolColour } from "./retrieval/ranking";
+// The top of a ranking, with each tool's share of each score, and the paths behind a result.
 
-interface Frame {
-  tools: { name: string; help: string }[];
-  /** It is absent while the word model is still reading. */
-  search?: {
-    query: string;
-    parsed: string[];
-    ranking: Result[];
-    chosen: number;
-    paths: string[][];
-    queries: string[];
-    verdicts: string[];
-  };
+import { css } from "../charts/colours";
+import { button, html, pool, set } from "../charts/dom";
+import { fixed } from "../charts/format";
+import type { Paths, Ranking } from "../runtime/types";
+import type { PanelHandle, View, Views } from "../runtime/view";
+
+const sum = (values: ArrayLike<number>) => Array.from(values).reduce((a, b) => a + b, 0);
+
+function ranking(panel: PanelHandle): View<Ranking> {
+  const element = html("div", { class: "ranking" });
+  function draw({ results, tools, colours, chosen, on_click }: Ranking): void {
+    const widest = Math.max(...results.map(({ shares }) => sum(shares.map(Math.abs)))) || 1;
+    const make = (row: number) => button("", () => panel.send(on_click, row + 1));
+    pool(element, results.length, make).forEach((made, row) => {
+      const { rank, name, text, shares, is_answer } = results[row];
+      const used = [...shares.entries()].filter(([, value]) => value);
+      const segments = used.map(([tool, value]) => {
+        const segment = html("i");
+        segment.style.width = `${(100 * Math.abs(value)) / widest}%`;
+        segment.style.background = css(colours[tool], value < 0 ? 0.3 : 1);
+        return segment;
+      });
+      const terms = used.map(([tool, value]) => `${tools[tool]} ${fixed(value)}`).join(" + ");
+      set(made, { "aria-pressed": String(row === chosen) });
+      made.replaceChildren(
+        html(
+          "span",
+          {},
+          html("b", {}, `${rank}. ${name}`),
+          is_answer ? html("b", { class: "answer" }, " ✓ answer") : "",
+          ` ${text}`,
+        ),
+        html("span", { class: "segments" }, ...segments),
+        html("small", {}, `${fixed(sum(shares))}${terms && ` = ${terms}`}`),
+      );
+    });
+  }
+  return { element, draw };
 }
 
-/** Entities and relations alternate in a path. */
-function pathElement(path: string[]): HTMLElement {
+function paths(): View<Paths> {
+  const element = html("div");
   const step = (name: string, at: number) =>
     at % 2 ? html("small", {}, ` —${name}→ `) : html("b", {}, name);
-  return html("p", { class: "path" }, ...path.map(step));
+  function draw({ paths }: Paths): void {
+    const lines = paths.map((path) => html("p", { class: "path" }, ...path.map(step)));
+    element.replaceChildren(...(lines.length ? lines : ["There are none."]));
+  }
+  return { element, draw };
 }
 
-export default function view(root: HTMLElement, panel: PanelHandle): Draw<unknown, Frame, unknown> {
-  let listed: { query: string; verdict: string }[] = [];
-  const weights = new Sliders(panel, "weights", { min: 0, max: 1, step: 0.05 });
-  const ranking = new Ranking((row) => panel.set({ item: String(row + 1) }));
-  const filter = new Modes(
-    "Show",
-    { all: "All", error: "Errors", tie: "Ties", "true tie": "True ties" },
-    () => panel.redraw(),
-  );
-  const queries = html("div", {
-    class: "queries scrolls",
-    role: "group",
-    "aria-label": "Validation queries",
-  });
-  const refreshKeys = rove(queries, "button");
-  const [asked, pathsCaption] = [html("span"), html("span")];
-  const [parsed, none] = [
-    html("p", { class: "note" }),
-    html("p", { class: "note" }, "There are none."),
-  ];
-  const paths = html("div");
-  const results = [part(7, asked, parsed, ranking.element), part(7, pathsCaption, paths)];
-  const browser = part(5, "Pick a validation query", filter.element, queries, none);
-  root.append(
-    html("div", { class: "stack" }, part(5, "Each tool's weight", weights.element), browser),
-    html("div", { class: "stack wider" }, ...results),
-  );
-
-  return ({ frame: { tools, search } }) => {
-    weights.draw(tools.map((tool, at) => ({ ...tool, colour: toolColour(at) })));
-    for (const element of [...results, browser]) element.hidden = !search;
-    if (!search) return;
-    write(asked, `“${search.query}”`);
-    write(
-      parsed,
-      `Understood: ${search.parsed.join("; ") || "no entity, so only the text can help"}.`,
-    );
-    ranking.draw(
-      search.ranking,
-      tools.map(({ name }) => name),
-      search.chosen,
-    );
-    write(pathsCaption, `Paths from ${search.ranking[search.chosen].name} to what the query names`);
-    paths.replaceChildren(
-      ...(search.paths.length ? search.paths.map(pathElement) : ["There are none."]),
-    );
-
-    listed = search.queries
-      .map((query, at) => ({ query, verdict: search.verdicts[at] }))
-      .filter(({ verdict }) => filter.value === "all" || filter.value === verdict);
-    none.hidden = listed.length > 0;
-    const pick = (at: number) => button("", () => panel.set({ query: listed[at].query }));
-    pool(queries, listed.length, pick).forEach((element, at) => {
-      const { query, verdict } = listed[at];
-      write(element, `${verdict}: ${query}`);
-      set(element, { "data-verdict": verdict, "aria-pressed": String(query === search.query) });
-    });
-    refreshKeys();
-  };
-}
+export default { Ranking: ranking, Paths: paths } satisfies Views;

@@ -4,17 +4,23 @@ import { find, html } from "../charts/dom";
 import { siteUrl } from "./config";
 import type { Texts } from "./protocol";
 import { save } from "./save";
-import type { PanelHandle } from "./view";
 
-export function offerExports(
-  root: HTMLElement,
-  panel: PanelHandle,
-  link: (isEmbed: boolean) => Texts,
-  askPython: (what: string) => void,
-): void {
-  const name = root.dataset.panel;
+interface Source {
+  handle(action: string, handler: () => void): void;
+  link(isEmbed: boolean): Texts;
+  /** Why a link or a script would not repeat the run on show, if it would not. */
+  detour(): string;
+  askPython(what: string): void;
+}
+
+export function offerExports(root: HTMLElement, panel: Source): void {
+  const [name, output] = [root.dataset.panel, find(root, ".foot output")];
+  const warning = () => panel.detour() && `It will not repeat this run, since ${panel.detour()}. `;
   for (const what of ["results", "weights", "script"])
-    panel.handle(`export-${what}`, () => askPython(what));
+    panel.handle(`export-${what}`, () => {
+      output.replaceChildren(what === "script" ? warning() : "");
+      panel.askPython(what);
+    });
   for (const kind of ["png", "svg"] as const) {
     panel.handle(`save-${kind}`, async () => {
       const snapshot = await import("./snapshot");
@@ -23,17 +29,16 @@ export function offerExports(
   }
   function withSettings(page: string, isEmbed: boolean): string {
     const url = new URL(page, location.href);
-    for (const [setting, text] of Object.entries(link(isEmbed)))
+    for (const [setting, text] of Object.entries(panel.link(isEmbed)))
       url.searchParams.set(`${name}.${setting}`, text);
     return url.href;
   }
 
   /** The text stays on show, for where the clipboard is not allowed. */
   async function copy(text: string): Promise<void> {
-    const output = find(root, ".foot output");
-    output.replaceChildren(html("code", {}, text));
+    output.replaceChildren(warning(), html("code", {}, text));
     await navigator.clipboard?.writeText(text).then(
-      () => output.prepend("Copied. It holds the settings, and not your files."),
+      () => output.prepend("Copied. It holds the settings, and nothing from your files. "),
       () => {},
     );
   }

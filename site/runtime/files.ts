@@ -1,26 +1,40 @@
 // The reader's own files: dropped, chosen, pasted or sent by another panel. Python reads them.
 
 import { find, html } from "../charts/dom";
-import { Table } from "../charts/table";
+import { table } from "../charts/table";
 import { siteUrl } from "./config";
-import type { Understood, Upload } from "./protocol";
-import type { PanelHandle } from "./view";
+import type { FileKeeper } from "./kept-files";
+import type { Upload } from "./protocol";
+import { save } from "./save";
+import { forTab } from "./stored";
+import type { Delivery, Preview } from "./types";
 
 type TextFile = [name: string, text: string];
 
+interface Owner {
+  handle(action: string, handler: () => void): void;
+  load(files: Upload[]): void;
+  roles(): string;
+  setRoles(roles: string): void;
+  say(note: string): void;
+}
+
 const MOST_BYTES = 50e6;
 const MOST_COLUMNS_LISTED = 60;
-const handoverKey = (panel: string) => `graph-lab handover ${siteUrl(panel)}`;
+const handoverTo = (panel: string) => forTab<TextFile[]>(`handover ${panel}`);
 const upload = ([name, text]: TextFile) => ({ name, content: new TextEncoder().encode(text) });
 
-/** Give files to the named panel: on this page if it is here, and otherwise on its own. */
-export function handOver(panel: string, files: TextFile[]): void {
+/** Save Python's files, or give them to their panel: on this page if it is here, or on its own. */
+export function deliver({ files, panel }: Delivery): void {
   const target = document.querySelector(`[data-panel="${panel}"]`);
-  if (target) {
-    target.dispatchEvent(new CustomEvent("handover", { detail: files }));
+  const texts = () =>
+    files.map(({ name, content }): TextFile => [name, new TextDecoder().decode(content)]);
+  if (!panel) for (const { name, content } of files) save(name, new Blob([content.slice()]));
+  else if (target) {
+    target.dispatchEvent(new CustomEvent("handover", { detail: texts() }));
     target.scrollIntoView();
   } else {
-    sessionStorage.setItem(handoverKey(panel), JSON.stringify(files));
+    handoverTo(panel).set(texts());
     location.assign(siteUrl(`embed/${panel}/`));
   }
 }
@@ -29,15 +43,13 @@ export class OwnFiles {
   /** Kept, so that a restarted worker gets them again. */
   inUse: Upload[] = [];
   private offered: Upload[] = [];
-  private shown?: Understood | null;
   private readonly section: HTMLDetailsElement;
 
   constructor(
     private readonly root: HTMLElement,
-    private readonly panel: PanelHandle,
     private readonly dataSets: Record<string, Record<string, string>>,
-    private readonly send: (files: Upload[]) => void,
-    private readonly refuse: (fault: string) => void,
+    private readonly keeper: FileKeeper,
+    private readonly panel: Owner,
   ) {
     this.section = find(root, ".own");
     const picker = find<HTMLInputElement>(this.section, "[type=file]");
@@ -75,49 +87,76 @@ export class OwnFiles {
 
   /** The course's data set that is in use, if one is. */
   get dataSet(): string {
-    return this.inUse.every(({ dataSet }) => dataSet) ? (this.inUse[0]?.dataSet ?? "") : "";
+    return this.areOwn ? "" : (this.inUse[0]?.dataSet ?? "");
+  }
+
+  get areOwn(): boolean {
+    return this.inUse.some(({ dataSet }) => !dataSet);
+  }
+
+  /** Those in use, without saved weights. */
+  get data(): Upload[] {
+    return this.inUse.filter(({ name }) => !/\.npz$/i.test(name));
   }
 
   /** For the next `open`. No name means the built-in data. Returns notes for the reader. */
   useDataSet(dataSet = ""): string[] {
     const isKnown = Object.hasOwn(this.dataSets, dataSet);
     const files = Object.entries(isKnown ? this.dataSets[dataSet] : {});
-    this.inUse = files.map(([name, url]) => ({ name, content: siteUrl(url), dataSet }));
+    this.use(files.map(([name, url]) => ({ name, content: siteUrl(url), dataSet })));
     this.offered = [];
     return dataSet && !isKnown ? [`This course has no data set “${dataSet}”.`] : [];
   }
 
-  takeHandover(): void {
-    const key = handoverKey(this.root.dataset.panel ?? "");
-    try {
-      const files: TextFile[] | null = JSON.parse(sessionStorage.getItem(key) ?? "null");
-      sessionStorage.removeItem(key);
-      if (files) this.load(files.map(upload));
-    } catch {
-      // With storage blocked, nothing can have been handed over.
-    }
+  restore(files: Upload[]): void {
+    this.inUse = files;
+    this.section.open = true;
   }
 
-  /** `understood` is a new object only when Python has made a new experiment. */
-  show(names: string[], understood?: Understood | null): void {
-    const known = [...this.offered.splice(0), ...this.inUse];
-    if (understood === this.shown) return;
-    this.shown = understood;
-    this.inUse = names.flatMap((name) => known.find((file) => file.name === name) ?? []);
+  takeHandover(): void {
+    const handover = handoverTo(this.root.dataset.panel ?? "");
+    const files = handover.get();
+    handover.set(undefined);
+    if (files) this.load(files.map(upload));
+  }
+
+  /** Python says which files it uses. `tookOffer` is false if it refused the last ones. */
+  show(names: string[], tookOffer: boolean): void {
+    const known = [...this.offered.splice(0).filter(() => tookOffer), ...this.inUse];
+    this.use(names.flatMap((name) => known.find((file) => file.name === name) ?? []));
     for (const action of ["add-files", "clear-files"])
       find(this.section, `[data-action=${action}]`).hidden = !names.length;
+  }
+
+  describe(understood: Preview | null): void {
     const area = find(this.section, ".understood");
     const focused = [...area.querySelectorAll("select")].indexOf(
       document.activeElement as HTMLSelectElement,
     );
-    area.replaceChildren(...(understood ? this.describe(understood) : []));
+    area.replaceChildren();
+    if (understood) this.list(area, understood);
     area.querySelectorAll("select")[focused]?.focus();
+  }
+
+  private use(files: Upload[]): void {
+    const hadOwn = this.areOwn;
+    const isSame = files.length === this.inUse.length && files.every((x) => this.inUse.includes(x));
+    this.inUse = files;
+    if (isSame || !(hadOwn || this.areOwn)) return;
+    this.keeper
+      .keep(this.areOwn ? files.filter(({ content }) => typeof content !== "string") : [])
+      .catch(() => {
+        const note = "This browser cannot keep your files, so a reload will need them again.";
+        find(this.section, ".understood").append(html("p", { class: "note" }, note));
+      });
   }
 
   private async read(files: File[], alongside: Upload[] = []): Promise<void> {
     const large = files.find(({ size }) => size > MOST_BYTES);
     if (large)
-      return this.refuse(`${large.name} is over the limit of 50 MB. The panel keeps what it had.`);
+      return this.panel.say(
+        `${large.name} is over the limit of 50 MB. The panel keeps what it had.`,
+      );
     const read = files.map(async (file) => ({
       name: file.name,
       content: new Uint8Array(await file.arrayBuffer()),
@@ -129,13 +168,12 @@ export class OwnFiles {
   private load(files: Upload[]): void {
     this.offered = [...files];
     this.section.open ||= files.length > 0;
-    this.send(files);
+    this.panel.load(files);
   }
 
-  private describe({ facts, roles, columns }: Understood): HTMLElement[] {
-    const list = html("ul", {}, ...facts.map((fact) => html("li", {}, fact)));
-    if (!columns.length) return [list];
-    const table = new Table("The columns");
+  private list(area: HTMLElement, { facts, roles, columns }: Preview): void {
+    area.append(html("ul", {}, ...facts.map((fact) => html("li", {}, fact))));
+    if (!columns.length) return;
     const rows = columns.slice(0, MOST_COLUMNS_LISTED).map(({ name, role, why, examples }) => {
       const select = html(
         "select",
@@ -146,15 +184,16 @@ export class OwnFiles {
       select.onchange = () => this.setRole(name, select.value);
       return [name, select, examples.join(", "), why];
     });
-    table.draw(["Column", "Role", "Examples", "Why"], rows);
-    return [list, table.element];
+    const { element, draw } = table();
+    area.append(element);
+    draw({ caption: "The columns", head: ["Column", "Role", "Examples", "Why"], rows, total: [] });
   }
 
   private setRole(column: string, role: string): void {
     const key = column.replace(/[%;]/g, encodeURIComponent);
     const canRepeat = ["number", "category", "text", "ignored"].includes(role);
     const others = this.panel
-      .text("roles")
+      .roles()
       .split(";")
       .filter(
         (item) =>
@@ -162,6 +201,6 @@ export class OwnFiles {
           item.slice(0, item.lastIndexOf(":")) !== key &&
           (canRepeat || !item.endsWith(`:${role}`)),
       );
-    this.panel.set({ roles: [...others, `${key}:${role}`].join(";") });
+    this.panel.setRoles([...others, `${key}:${role}`].join(";"));
   }
 }

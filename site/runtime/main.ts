@@ -1,51 +1,74 @@
 import { forgetMeasurements } from "../charts/measure";
 import { openCourse } from "../course/course";
 import { keepVisited } from "../offline/keeper";
-import { swapPagesInPlace } from "./navigation";
+import { clearOldFiles, FileKeeper } from "./kept-files";
+import { type Life, swapPagesInPlace } from "./navigation";
 import { Panel } from "./panel";
 import { lab } from "./python";
 import { offerThemes } from "./theme";
 
-let panels = new Map<string, Panel>();
-let visit = new AbortController();
+let onShow: Panel[] = [];
 
-async function openPage(): Promise<void> {
+async function makePanels(): Promise<Panel[]> {
   const roots = [...document.querySelectorAll<HTMLElement>("[data-panel]")];
   if (roots.length) lab.prepare();
-  const opening = roots.map((root) => new Panel(root));
-  panels = new Map(opening.map((panel) => [panel.name, panel]));
-  visit = new AbortController();
-  openCourse(panels, visit.signal);
-  // The figures come first, so that on a slow line they do not compete with Python's download.
-  const show = async (panel: Panel) => {
-    if (lab.isRunning) panel.open();
-    await panel.showFirstFigure();
-    performance.mark("first-figure");
-    panel.open();
-  };
+  const keepers = roots.map(({ dataset }) => new FileKeeper(dataset.panel ?? ""));
   const page = location.href;
-  Promise.all(opening.map((panel) => panel.answered)).then(() => keepVisited(page));
-  await Promise.all(opening.map(show));
+  const kept = await Promise.all(keepers.map((keeper) => keeper.restore()));
+  const panels = roots.map((root, at) => new Panel(root, page, keepers[at], kept[at]));
+  Promise.all(panels.map((panel) => panel.answered)).then(() => keepVisited(page));
+  return panels;
 }
 
-function closePage(): void {
-  for (const panel of panels.values()) panel.close();
-  panels.clear();
-  visit.abort();
+function pageLife(): Life {
+  let made: Promise<Panel[]> | undefined;
+  let enterCourse: ((signal: AbortSignal) => void) | undefined;
+  let visit: AbortController | undefined;
+  return {
+    async enter(byLink) {
+      const [isArrival, isReturn] = [!visit, made !== undefined];
+      visit ??= new AbortController();
+      const { signal } = visit;
+      made ??= makePanels();
+      const panels = await made;
+      if (signal.aborted) return;
+      onShow = panels;
+      enterCourse ??= openCourse(new Map(panels.map((panel) => [panel.name, panel])));
+      if (isArrival) enterCourse(signal);
+      forgetMeasurements();
+      await Promise.all(panels.map((panel) => panel.enter(byLink && isReturn)));
+    },
+    leave() {
+      for (const panel of onShow) panel.leave();
+      visit?.abort();
+      [onShow, visit] = [[], undefined];
+    },
+  };
 }
 
 function redrawPanels(): void {
   forgetMeasurements();
-  for (const panel of panels.values()) panel.drawNow();
+  for (const panel of onShow) panel.drawNow();
+}
+
+function closeMenuWhenLeft(): void {
+  const menu = () => document.querySelector<HTMLDetailsElement>("header details[open]");
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    menu()?.querySelector("summary")?.focus();
+    menu()?.removeAttribute("open");
+  });
+  addEventListener("click", ({ target }) => {
+    if (!menu()?.contains(target as Node)) menu()?.removeAttribute("open");
+  });
 }
 
 if (document.documentElement.dataset.scripts === "on") {
   offerThemes(redrawPanels);
+  closeMenuWhenLeft();
   addEventListener("resize", redrawPanels);
   addEventListener("beforeprint", () => {
-    for (const { root } of panels.values())
-      root.style.setProperty("--screen-width", String(root.offsetWidth));
+    for (const { root } of onShow) root.style.setProperty("--screen-width", `${root.offsetWidth}`);
   });
-  swapPagesInPlace(closePage, openPage);
-  openPage();
+  swapPagesInPlace(pageLife).then(() => clearOldFiles().catch(() => {}));
 }

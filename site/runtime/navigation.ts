@@ -1,65 +1,116 @@
-// Each chapter is a real page, but a link to one swaps the content in place, so Python lives on.
+// Each chapter is a real page, but a link to one swaps the content in place. So Python lives on,
+// and a page that the reader comes back to is the very one that they left.
 
 import { find } from "../charts/dom";
+import { isOverlaid, Overlay } from "./overlay";
+import { leavePlace, rememberPlaces, returnToPlace, showTarget } from "./places";
 import { dropUnwrittenSettings, flushSettings } from "./url";
 
-const PRELOADS = "link[rel=modulepreload]";
+export interface Life {
+  /** The page is in the document. `byLink` is false after Back or Forward. */
+  enter(byLink: boolean): Promise<void>;
+  leave(): void;
+}
 
-export function swapPagesInPlace(leaving: () => void, arrived: () => Promise<void>): void {
-  let shown = location.pathname;
+interface Page {
+  title: string;
+  parts: Element[];
+  life: Life;
+}
+
+const PARTS = ["main", "header nav"];
+
+export async function swapPagesInPlace(bringToLife: () => Life): Promise<void> {
+  const pathOf = ({ pathname }: URL | Location) => pathname.replace(/\/$/, "/index.html");
+  const read = (source: Document): Page => ({
+    title: source.title,
+    parts: PARTS.flatMap((part) => source.querySelector(part) ?? []),
+    life: bringToLife(),
+  });
+  let shown: Page | undefined = read(document);
+  const pages = new Map([[pathOf(location), shown]]);
+  const overlay = new Overlay(() => history.back());
   let latest = 0;
 
-  async function go(url: string, isNew: boolean): Promise<void> {
+  async function go(url: URL, byLink: boolean): Promise<void> {
     const ticket = ++latest;
-    const page = await fetchPage(url);
-    if (ticket !== latest) return;
-    // A page from another build needs that build's scripts.
-    if (!page || buildOf(page) !== buildOf(document))
-      return isNew ? location.assign(url) : location.reload();
-    if (isNew) {
-      flushSettings();
-      history.replaceState({ scrollY }, "");
-      history.pushState(null, "", url);
+    let page = pages.get(pathOf(url));
+    if (!page) {
+      const fetched = await fetchPage(url);
+      if (ticket !== latest) return;
+      if (!fetched) return byLink ? location.assign(url) : location.reload();
+      document.head.append(...fetched.querySelectorAll("link[rel=modulepreload]"));
+      page = read(fetched);
+      pages.set(pathOf(url), page);
     }
-    dropUnwrittenSettings();
-    leaving();
-    shown = location.pathname;
-    document.title = page.title;
-    for (const link of document.querySelectorAll(PRELOADS)) link.remove();
-    document.head.append(...page.querySelectorAll(PRELOADS));
-    for (const part of ["main", "header nav"]) find(document, part).replaceWith(find(page, part));
-    find(document, "main").focus({ preventScroll: true });
-    await arrived();
-    const target = document.getElementById(location.hash.slice(1));
-    if (target && isNew) target.scrollIntoView();
-    else scrollTo(0, history.state?.scrollY ?? 0);
+    if (byLink) {
+      flushSettings();
+      leavePlace();
+      const isThere = history.state?.overlay || url.href === location.href;
+      history[isThere ? "replaceState" : "pushState"](null, "", url);
+    }
+    overlay.hide();
+    find(document, "header details").removeAttribute("open");
+    if (page !== shown) {
+      shown?.life.leave();
+      shown = page;
+      document.title = page.title;
+      for (const [at, part] of page.parts.entries()) find(document, PARTS[at]).replaceWith(part);
+      find(document, "main").focus({ preventScroll: true });
+    }
+    await page.life.enter(byLink);
+    if (ticket !== latest) return;
+    if (!returnToPlace() && !showTarget(document, url.hash)) scrollTo(0, 0);
+    if (history.state?.overlay) cover(new URL(history.state.overlay));
   }
 
+  async function cover(url: URL): Promise<void> {
+    const ticket = ++latest;
+    const page = overlay.has(url) ? undefined : await fetchPage(url);
+    if (ticket !== latest) return;
+    if (!page && !overlay.has(url)) return location.assign(url);
+    flushSettings();
+    const state = { ...history.state, overlay: url.href };
+    history[history.state?.overlay ? "replaceState" : "pushState"](state, "");
+    find(document, "header details").removeAttribute("open");
+    overlay.show(url, page);
+  }
+
+  rememberPlaces();
+  const hasHeader = document.querySelector("header nav");
   document.addEventListener("click", (event) => {
     const link = (event.target as Element).closest("a");
     const modified = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
-    if (!link || modified || link.target || link.origin !== location.origin) return;
-    const isSibling = link.href.startsWith(new URL(".", location.href).href);
-    if (!isSibling || !link.pathname.endsWith(".html") || link.pathname === shown) return;
+    if (!hasHeader || !link || modified || link.target || link.origin !== location.origin) return;
+    const url = new URL(link.href);
+    const isSibling = new URL(".", url).href === new URL(".", location.href).href;
+    if (!isSibling || !pathOf(url).endsWith(".html")) return;
     event.preventDefault();
-    go(link.href, true);
+    if (isOverlaid(url) && pathOf(url) !== pathOf(location)) cover(url);
+    else go(url, true);
   });
   addEventListener("popstate", () => {
-    if (location.pathname === shown) return;
-    leaving();
+    if (!hasHeader) return;
+    leavePlace();
     dropUnwrittenSettings();
-    shown = "";
-    go(location.href, false);
+    if (pages.get(pathOf(location)) !== shown) {
+      shown?.life.leave();
+      shown = undefined;
+    }
+    go(new URL(location.href), false);
   });
+  await shown.life.enter(false);
+  if (latest) return;
+  returnToPlace();
+  if (history.state?.overlay) cover(new URL(history.state.overlay));
 }
 
-function buildOf(page: Document): string | null | undefined {
-  return page.getElementById("lab-config")?.textContent;
-}
-
-async function fetchPage(url: string): Promise<Document | undefined> {
+/** Undefined too for a page from another build, which needs that build's scripts. */
+async function fetchPage(url: URL): Promise<Document | undefined> {
   const text = await fetch(url)
     .then((response) => response.text())
-    .catch(() => undefined);
-  return text === undefined ? undefined : new DOMParser().parseFromString(text, "text/html");
+    .catch(() => "");
+  const page = new DOMParser().parseFromString(text, "text/html");
+  const buildOf = (source: Document) => source.getElementById("lab-config")?.textContent;
+  return buildOf(page) === buildOf(document) ? page : undefined;
 }

@@ -1,27 +1,37 @@
 // One panel on the page: sends what the reader does to Python, and shows what comes back.
 
 import { find } from "../charts/dom";
+import type { Layout } from "../charts/figure";
 import { forgetMeasurements } from "../charts/measure";
 import { fromLink, type Preset, toLink } from "./address";
 import { siteUrl } from "./config";
 import { Controls } from "./controls";
 import { offerExports } from "./exports";
-import { handOver, OwnFiles } from "./files";
+import { deliver, OwnFiles } from "./files";
+import { Guide } from "./guide";
+import type { FileKeeper, Kept } from "./kept-files";
+import { Messages } from "./messages";
 import { presenter } from "./presenter";
-import type { Command, Picture, Report, State, Texts, Upload } from "./protocol";
+import type { Command, Texts, Upload } from "./protocol";
 import { type Client, lab, type News, type Python, sandbox } from "./python";
 import { Readout } from "./readout";
-import { save } from "./save";
+import type { Handler, Picture, Report } from "./types";
 import { readSettings, writeSettings } from "./url";
-import type { PanelHandle, View } from "./view";
-import { bytesOf, decode, gunzip } from "./wire";
+import type { PanelHandle, Pointed, Views } from "./view";
+import { bytesOf, decode, decoder, gunzip } from "./wire";
 
 const PAUSE_MILLISECONDS = 70;
 
+/** From `tools/site/pages/figures.py`. */
 interface Declaration {
+  /** The script with the panel's own views, if it has any. */
   view: string;
+  /** The file and the source of a course's own panel. */
+  plugIn: string[];
   texts: Texts;
-  resets: Record<string, string[]>;
+  private: string[];
+  ofData: string[];
+  personal: string[];
   presets: Preset[];
   opening: Texts;
   embedOpening: Texts;
@@ -29,34 +39,52 @@ interface Declaration {
   firstFigure: string;
 }
 
+const only = (texts: Texts, keeps: (name: string) => boolean): Texts =>
+  Object.fromEntries(Object.entries(texts).filter(([name]) => keeps(name)));
+
 export class Panel implements PanelHandle, Client {
   readonly name: string;
+  readonly guide: Guide;
   /** Settles when Python has first answered, or failed to. */
   readonly answered: Promise<void>;
+  pointed?: Pointed;
+  isWaiting = false;
   private noteAnswer = () => {};
   private python = lab;
   private id = lab.join(this);
+  private decode = decoder<Report>();
   private readonly declared: Declaration;
   private readonly controls: Controls;
   private readonly readout: Readout;
+  private readonly messages: Messages;
   private readonly files: OwnFiles;
   private readonly handlers = new Map<string, () => void>();
   /** Every setting as Python last reported it, and those that differ from their defaults now. */
   private texts: Texts;
   private changed: Texts;
-  private state: State = "loading";
+  private detour = "";
+  private state: Report["state"] = "loading";
   private serial = 0;
   private opened = false;
-  private closed = false;
   private queued = false;
+  private isAway = true;
+  /** An order is on its way that may change the settings, and so outdate a preset's lesson. */
+  private isEditing = false;
+  private resumes = false;
   private standingNotes: string[] = [];
   private picture?: Picture;
   private pictureIsFirst = true;
-  private draw?: ReturnType<View>;
+  private firstFigure?: Promise<void>;
+  private layout?: Layout;
   private frameRequest = 0;
   private giveVerdict?: (met: boolean[] | null) => void;
 
-  constructor(readonly root: HTMLElement) {
+  constructor(
+    readonly root: HTMLElement,
+    address: string,
+    private readonly keeper: FileKeeper,
+    kept?: Kept | null,
+  ) {
     this.answered = new Promise((resolve) => {
       this.noteAnswer = resolve;
     });
@@ -64,91 +92,87 @@ export class Panel implements PanelHandle, Client {
     this.declared = JSON.parse(find(root, "script").textContent ?? "");
     this.texts = this.declared.texts;
     const { opening, embedOpening, presets, dataSets } = this.declared;
-    const { data, ...changed } = fromLink(readSettings(this.name), opening, presets);
-    this.changed = changed;
+    const link = readSettings(this.name, address);
+    const { data, ...changed } = fromLink(link, opening, presets);
+    const own = link.data ? undefined : kept;
+    this.changed = { ...changed, ...own?.texts };
     this.controls = new Controls(root, (changes) => this.set(changes));
     this.controls.show({ ...this.texts, ...this.changed });
-    this.readout = new Readout(root);
-    this.files = new OwnFiles(
-      root,
-      this,
-      dataSets,
-      (files) => this.order(["load"], files),
-      (fault) => this.readout.messages("", [fault]),
-    );
-    this.standingNotes = this.files.useDataSet(data);
-    offerExports(
-      root,
-      this,
-      (isEmbed) => this.link(this.texts, isEmbed ? embedOpening : opening),
-      (what) => this.order(["export", what]),
-    );
-    this.handle("run", () => this.runOrPause());
-    this.handle("use-built-in", () => sandbox.restart("Stopped."));
-    this.handle(
-      "present",
-      presenter(root, () => {
-        forgetMeasurements();
-        this.drawNow();
-      }),
-    );
-    this.handle("reseed", () => {
-      const offset = 1 + Math.floor(Math.random() * 9998); // never the same seed again
-      this.set({ seed: String(((Number(this.text("seed")) || 0) + offset) % 10_000) });
+    [this.readout, this.messages] = [new Readout(root), new Messages(root)];
+    this.guide = new Guide(root);
+    this.files = new OwnFiles(root, dataSets, keeper, {
+      handle: (action, handler) => this.handlers.set(action, handler),
+      load: (files) => {
+        this.guide.say("");
+        this.order(["load"], files);
+      },
+      roles: () => this.changed.roles ?? "",
+      setRoles: (roles) => this.set({ roles }),
+      say: (note) => this.messages.show("", [note]),
     });
+    this.standingNotes = this.files.useDataSet(data);
+    if (own) this.files.restore(own.files);
+    if (own === null) this.standingNotes.push("Your files could not be kept. Choose them again.");
+    offerExports(root, {
+      handle: (action, handler) => this.handlers.set(action, handler),
+      link: (isEmbed) => this.link(this.texts, isEmbed ? embedOpening : opening),
+      detour: () => this.detour,
+      askPython: (what) => this.order(["export", what]),
+    });
+    const refit = () => {
+      forgetMeasurements();
+      this.drawNow();
+    };
+    this.handlers
+      .set("run", () => (this.state === "running" || this.queued ? this.pause() : this.run()))
+      .set("use-built-in", () => sandbox.restart("Stopped."))
+      .set("present", presenter(root, refit))
+      .set("reseed", () => {
+        const offset = 1 + Math.floor(Math.random() * 9998); // never the same seed again
+        this.set({ seed: String(((Number(this.changed.seed) || 0) + offset) % 10_000) });
+      });
     root.addEventListener("click", ({ target, detail }) => {
       const { action, preset } = (target as Element).closest("button")?.dataset ?? {};
       if (action === "run" && detail === 2) return; // a double click would start, then pause
-      if (action) (this.handlers.get(action) ?? (() => this.act(action)))();
+      if (action) (this.handlers.get(action) ?? (() => this.order(["press", action])))();
       if (preset) this.usePreset(presets[Number(preset)]);
     });
   }
 
-  /** Draw the run that the build made, which needs no Python. */
-  async showFirstFigure(): Promise<void> {
-    const packed = Uint8Array.from(atob(this.declared.firstFigure), (byte) => byte.charCodeAt(0));
-    const [view, first] = await Promise.all([
-      import(siteUrl(this.declared.view)) as Promise<{ default: View }>,
-      packed.length
-        ? bytesOf(gunzip(new Blob([packed]).stream())).then(decode<Picture>)
-        : undefined,
-    ]);
-    this.draw = view.default(find(this.root, ".figure"), this);
-    if (this.pictureIsFirst) {
-      this.picture = first;
-      this.readout.results(Object.keys(this.link(this.texts)).length ? undefined : first);
-    }
+  /** Its page is on show. If a link led back to it, that link's settings apply, if it has any. */
+  async enter(followsLink: boolean): Promise<void> {
+    const { opening, presets } = this.declared;
+    const link = readSettings(this.name);
+    const isOther = JSON.stringify(link) !== JSON.stringify(this.link(this.texts));
+    this.isAway = false;
+    if (followsLink && isOther && Object.keys(link).length)
+      this.setUp(fromLink(link, opening, presets));
+    else if (this.opened) this.writeAddress(this.texts);
+    // The figures come first, so that on a slow line they do not compete with Python's download.
+    if (lab.isRunning) this.open();
+    this.firstFigure ??= this.readFirstFigure();
+    await this.firstFigure;
     this.drawNow();
+    performance.mark("first-figure");
+    this.open();
+    if (this.resumes && !this.isAway) this.run();
   }
 
-  open(): void {
-    if (this.opened || this.closed) return;
-    this.opened = true;
-    this.show("loading");
-    const { data = "", ...first } = this.declared.opening;
-    const isOnShow =
-      this.pictureIsFirst &&
-      this.python === lab &&
-      this.declared.firstFigure !== "" &&
-      data === this.files.dataSet;
-    this.order(["open", this.changed, isOnShow ? first : null], this.files.inUse);
-    this.files.takeHandover();
+  leave(): void {
+    this.resumes = this.state === "running" || this.queued;
+    if (this.resumes) this.pause();
+    this.isAway = true;
   }
 
   reopen(note: string): void {
-    const resume = this.python === lab && (this.queued || this.state === "running");
+    this.resumes = this.python === lab && (this.resumes || this.queued || this.state === "running");
     this.standingNotes = this.python === lab ? [`${note} Your settings were kept.`] : [];
     this.moveTo(lab);
-    this.readout.messages("", this.standingNotes);
+    this.messages.forgetCause();
+    this.messages.show("", this.standingNotes);
     if (!this.pictureIsFirst) this.readout.results(undefined);
     this.open();
-    if (resume) this.act("run");
-  }
-
-  close(): void {
-    this.closed = true;
-    this.python.leave(this.id);
-    if (this.python === sandbox) sandbox.restart("Stopped.");
+    if (this.resumes && !this.isAway) this.run();
   }
 
   get isDriven(): boolean {
@@ -158,21 +182,40 @@ export class Panel implements PanelHandle, Client {
   /** Run where the reader's function is, which a cell has just defined. */
   drive(): void {
     this.moveTo(sandbox);
+    this.messages.forgetCause();
     this.readout.results(undefined);
-    this.act("run");
+    this.run();
   }
 
-  /** Start afresh from these settings, which may name a data set. */
-  setUp({ data, ...settings }: Texts): void {
-    const changed = { ...(this.changed.speed && { speed: this.changed.speed }), ...settings };
-    this.open();
-    this.pause();
-    if (data || this.files.inUse.length) {
-      this.files.useDataSet(data);
-      this.order(["open", changed, null], this.files.inUse);
+  /**
+   * Start afresh from these settings, which may name a data set. If that would replace the reader's
+   * files or work, they are asked first. Settles with what they chose.
+   */
+  async setUp({ data, ...settings }: Texts, beside?: Element): Promise<"theirs" | "ours" | null> {
+    const { ofData, personal } = this.declared;
+    const hasFiles = this.files.areOwn;
+    const isTheirs = (name: string) =>
+      personal.includes(name) || (hasFiles && ofData.includes(name));
+    const theirs = only(this.changed, isTheirs);
+    const assumed = { ...this.declared.opening, ...settings };
+    let keeps = false;
+    if (hasFiles || Object.keys(theirs).some((name) => theirs[name] !== assumed[name])) {
+      const what = hasFiles ? "files" : "choices";
+      const answers = [`Keep my ${what}`, `Drop my ${what}`, "Cancel"];
+      const question = `This was made for the course’s example. Apply it with your own ${what}?`;
+      const answer = await this.guide.ask(question, answers, beside);
+      if (answer === 2) return null;
+      keeps = answer === 0;
     }
-    this.configure(changed);
-    this.act("reset");
+    this.open();
+    if (!(keeps && hasFiles)) this.files.useDataSet(data);
+    this.adopt({
+      ...only(this.changed, (name) => name === "speed"),
+      ...(keeps ? { ...only(settings, (name) => !isTheirs(name)), ...theirs } : settings),
+    });
+    this.queued = false;
+    this.order(["open", this.changed, null], this.files.data);
+    return keeps ? "theirs" : "ours";
   }
 
   /**
@@ -181,40 +224,92 @@ export class Panel implements PanelHandle, Client {
    */
   check(conditions: string[]): Promise<boolean[] | null> {
     return new Promise((resolve) => {
-      const isOwnData = this.files.inUse.length > 0 && !this.files.dataSet;
-      this.giveVerdict = (met) => resolve(met && [met[0] && !isOwnData, ...met.slice(1)]);
+      const { areOwn } = this.files;
+      this.giveVerdict = (met) => resolve(met && [met[0] && !areOwn, ...met.slice(1)]);
       this.order(["check", conditions]);
     });
   }
 
-  text(name: string): string {
-    return this.changed[name] ?? this.texts[name];
-  }
-
-  items(name: string): string[] {
-    return this.text(name).split(",").filter(Boolean);
-  }
-
-  set(changes: Texts): void {
-    const reset = Object.keys(changes).flatMap((name) => this.declared.resets[name] ?? []);
-    const kept = Object.entries(this.changed).filter(([name]) => !reset.includes(name));
-    this.configure({ ...Object.fromEntries(kept), ...changes });
-  }
-
-  toggle(name: string, item: string | number): void {
-    const items = new Set(this.items(name));
-    if (!items.delete(String(item))) items.add(String(item));
-    this.set({ [name]: [...items].sort((a, b) => Number(a) - Number(b)).join(",") });
-  }
-
-  act(action: string, ...values: unknown[]): void {
-    this.order(["act", action, values]);
-    if (action !== "run") return;
-    this.queued = this.state === "loading";
+  run(): void {
+    this.order(["press", "run"]);
+    [this.queued, this.resumes] = [this.state === "loading", false];
     this.show(this.queued ? "loading" : "running");
   }
 
-  pause(): void {
+  send(handler: Handler | null, ...values: unknown[]): void {
+    this.tell("call", handler, values);
+  }
+
+  drag(handler: Handler | null, ...values: unknown[]): void {
+    this.tell("drag", handler, values);
+  }
+
+  redraw(): void {
+    this.frameRequest ||= requestAnimationFrame(() => this.drawNow());
+  }
+
+  drawNow(): void {
+    cancelAnimationFrame(this.frameRequest);
+    this.frameRequest = 0;
+    if (this.picture && this.layout && !this.isAway) {
+      this.root.dataset.drawn = "";
+      this.layout.draw(this.picture.figure);
+    }
+    this.python.send({ type: "drawn", id: this.id });
+  }
+
+  receive(message: News): void {
+    if (message.type !== "progress") this.noteAnswer();
+    if (message.type === "report") {
+      this.showReport(this.decode(message.buffer), message.serial === this.serial);
+    } else if (message.type === "progress") {
+      this.queued ||= this.state === "running";
+      this.show("loading");
+      this.readout.progress(message.id ? "the data" : "Python", message.loaded, message.total);
+    } else if (message.type === "failed") {
+      this.moveTo(lab);
+      this.show("error");
+      if (!this.pictureIsFirst) this.readout.results(undefined);
+      const advice = "Press any button to try again, or reload the page.";
+      this.messages.show(`${message.reason} ${advice}`, []);
+    }
+  }
+
+  /** The run that the build made, which needs no Python. */
+  private async readFirstFigure(): Promise<void> {
+    const { view, firstFigure } = this.declared;
+    const packed = Uint8Array.from(atob(firstFigure), (byte) => byte.charCodeAt(0));
+    const [{ Layout }, own, first] = await Promise.all([
+      import("../charts/figure"),
+      view ? (import(siteUrl(view)) as Promise<{ default: Views }>) : undefined,
+      packed.length
+        ? bytesOf(gunzip(new Blob([packed]).stream())).then(decode<Picture>)
+        : undefined,
+    ]);
+    this.layout = new Layout(find(this.root, ".figure"), this, own?.default ?? {});
+    if (!this.pictureIsFirst) return;
+    this.picture = first;
+    const isOther = this.files.areOwn || Object.keys(this.link(this.texts)).length;
+    this.readout.results(isOther ? undefined : first);
+    if (!isOther) this.files.describe(first?.understood ?? null);
+  }
+
+  private open(): void {
+    if (this.opened || this.isAway) return;
+    this.opened = true;
+    this.show("loading");
+    const { data = "", ...first } = this.declared.opening;
+    const isOnShow =
+      this.pictureIsFirst &&
+      this.python === lab &&
+      this.declared.firstFigure !== "" &&
+      !this.files.areOwn &&
+      data === this.files.dataSet;
+    this.order(["open", this.changed, isOnShow ? first : null], this.files.inUse);
+    this.files.takeHandover();
+  }
+
+  private pause(): void {
     this.queued = false;
     this.order(["pause"]);
     // The page shows the pause with Python's answer, which carries the last frame, or else soon.
@@ -224,124 +319,105 @@ export class Panel implements PanelHandle, Client {
     } else this.show(this.state);
   }
 
-  handle(action: string, handler: () => void): void {
-    this.handlers.set(action, handler);
+  private tell(how: "call" | "drag", handler: Handler | null, values: unknown[]): void {
+    if (!handler) return;
+    if ("setting" in handler) this.set({ [handler.setting]: String(values[0]) });
+    else this.order([how, handler.method, values]);
+    this.isEditing = true;
   }
 
-  redraw(): void {
-    this.frameRequest ||= requestAnimationFrame(() => this.drawNow());
+  private set(changes: Texts): void {
+    this.open();
+    this.adopt({ ...this.changed, ...changes });
+    this.order(["change", changes]);
   }
 
-  receive(message: News): void {
-    if (message.type !== "progress") this.noteAnswer();
-    if (message.type === "report") {
-      this.showReport(decode(message.buffer), message.serial === this.serial);
-    } else if (message.type === "progress") {
-      this.queued ||= this.state === "running";
-      this.show("loading");
-      this.readout.progress(message.id ? "the data" : "Python", message.loaded, message.total);
-    } else if (message.type === "failed") {
-      this.moveTo(lab);
-      this.show("error");
-      if (!this.pictureIsFirst) this.readout.results(undefined);
-      this.readout.messages(
-        `${message.reason} Press any button to try again, or reload the page.`,
-        [],
-      );
-    }
+  /** Show new settings at once, before Python has checked them. */
+  private adopt(changed: Texts): void {
+    this.changed = changed;
+    this.standingNotes = [];
+    this.controls.show({ ...this.texts, ...changed });
+    this.guide.say("");
+    if (this.state === "loading") this.readout.results(undefined);
+    if (this.state === "done") this.show("ready"); // what is on show was done with other settings
+    this.writeAddress(this.declared.texts);
+  }
+
+  private async usePreset({ settings, lesson }: Preset): Promise<void> {
+    if (this.isDriven) sandbox.restart("Stopped."); // a preset's lesson is about the built-in code
+    const whose = await this.setUp(settings, find(this.root, ".presets"));
+    if (whose) this.run();
+    if (whose === "ours") this.guide.say(lesson);
   }
 
   private moveTo(python: Python): void {
     this.giveVerdict?.(null);
     this.python.leave(this.id);
-    [this.python, this.id] = [python, python.join(this)];
-    this.opened = this.queued = false;
+    [this.python, this.id, this.decode] = [python, python.join(this), decoder()];
+    this.opened = this.queued = this.isWaiting = false;
     this.root.ariaBusy = null;
     find(this.root, ".driven").hidden = python === lab;
   }
 
+  private isPrivate(name: string): boolean {
+    return this.files.areOwn && this.declared.private.includes(name);
+  }
+
   private link(texts: Texts, opening = this.declared.opening): Texts {
     const changed = { ...this.changed, data: this.files.dataSet };
-    return toLink(changed, texts, opening, this.declared.presets);
+    const link = toLink(changed, texts, opening, this.declared.presets);
+    return only(link, (name) => !this.isPrivate(name));
   }
 
-  private configure(changed: Texts): void {
-    this.open();
-    this.changed = changed;
-    this.standingNotes = [];
-    this.controls.show({ ...this.texts, ...changed });
-    find(this.root, ".lesson").textContent = "";
-    if (this.state === "loading") this.readout.results(undefined);
-    if (this.state === "done") this.show("ready"); // what is on show was done with other settings
-    writeSettings(this.name, this.link(this.declared.texts));
-    this.order(["configure", changed]);
-  }
-
-  private usePreset({ settings, lesson }: Preset): void {
-    if (this.isDriven) sandbox.restart("Stopped."); // a preset's lesson is about the built-in code
-    this.setUp(settings);
-    this.act("run");
-    find(this.root, ".lesson").textContent = lesson;
-  }
-
-  private runOrPause(): void {
-    if (this.state === "running" || this.queued) this.pause();
-    else this.act("run");
+  private writeAddress(texts: Texts): void {
+    // An empty value is kept too, since a course's opening value must not come back in its place.
+    const { opening, texts: defaults } = this.declared;
+    const all = { ...only(defaults, (name) => name in opening), ...this.changed };
+    this.keeper.keepTexts(this.files.areOwn ? only(all, (x) => this.isPrivate(x)) : undefined);
+    if (!this.isAway) writeSettings(this.name, this.link(texts));
   }
 
   private order(command: Command, files?: Upload[]): void {
     this.open();
-    this.root.ariaBusy = "true";
+    [this.root.ariaBusy, this.isWaiting] = ["true", true];
     this.python.send({
       type: "order",
       id: this.id,
-      panel: this.name,
+      panel: [this.name, ...(command[0] === "open" ? this.declared.plugIn : [])],
       serial: ++this.serial,
       command,
       files,
     });
   }
 
-  private show(state: State): void {
+  private show(state: Report["state"]): void {
     this.state = state;
     this.readout.state(state, this.queued);
   }
 
   /** While later orders are on their way, a report's picture is news but its settings are not. */
   private showReport(report: Report, isLatest: boolean): void {
-    if (report.download) save(report.download.name, new Blob([report.download.content]));
-    if (report.handover) handOver(report.handover.panel, report.handover.files);
+    report.deliveries.forEach(deliver);
     if (report.verdict || isLatest) this.giveVerdict?.(report.verdict);
-    if (report.picture) {
-      this.picture = { ...this.picture, ...report.picture };
-      this.pictureIsFirst = false;
-    }
-    this.readout.results(report.current ? this.picture : undefined);
-    this.readout.messages(report.error, [...this.standingNotes, ...report.notes]);
+    if (report.picture) [this.picture, this.pictureIsFirst] = [report.picture, false];
+    if (report.picture?.is_new) this.files.describe(report.picture.understood);
+    this.readout.results(report.is_current ? this.picture : undefined);
     if (isLatest) {
-      this.files.show(report.files, this.picture?.understood);
-      this.texts = report.texts;
-      this.changed = report.changed;
-      this.queued = false;
-      this.root.ariaBusy = report.previewing ? "true" : null;
-      this.root.toggleAttribute("data-previewing", report.previewing);
+      if (this.isEditing && JSON.stringify(report.changed) !== JSON.stringify(this.changed))
+        this.guide.say("");
+      this.isEditing = false;
+      this.files.show(report.files, report.took_files);
+      ({ texts: this.texts, changed: this.changed, detour: this.detour } = report);
+      this.queued = this.isWaiting = false;
+      this.root.ariaBusy = report.is_previewing ? "true" : null;
+      this.root.toggleAttribute("data-previewing", report.is_previewing);
       this.controls.show(report.texts, report.unused);
-      writeSettings(this.name, this.link(report.texts));
+      this.writeAddress(report.texts);
       this.show(report.state);
     }
     if (!report.picture) this.python.send({ type: "drawn", id: this.id });
     else if (isLatest && report.state !== "running") this.drawNow();
     else this.redraw();
-  }
-
-  drawNow(): void {
-    cancelAnimationFrame(this.frameRequest);
-    this.frameRequest = 0;
-    if (this.closed) return;
-    if (this.picture && this.draw) {
-      this.root.dataset.drawn = "";
-      this.draw(this.picture);
-    }
-    this.python.send({ type: "drawn", id: this.id });
+    this.messages.show(report.error, [...this.standingNotes, ...report.notes]);
   }
 }

@@ -3,7 +3,7 @@
 import { find } from "../charts/dom";
 
 const WIDTH = 1100; // the figures are designed for this
-const SMALLEST_SCALE = 0.75;
+const SMALLEST_SCALE = 1.25; // a tall panel scrolls, and does not shrink to fit
 
 export function presenter(root: HTMLElement, redraw: () => void): () => void {
   const button = find(root, "[data-action=present]");
@@ -13,8 +13,8 @@ export function presenter(root: HTMLElement, redraw: () => void): () => void {
     root.style.removeProperty("--scale");
     redraw();
     const height = find(root, ".foot").offsetTop + 24;
-    const scale = Math.max(Math.min(innerWidth / WIDTH, innerHeight / height), SMALLEST_SCALE);
-    if (innerWidth >= WIDTH * SMALLEST_SCALE) root.style.setProperty("--scale", String(scale));
+    const scale = Math.min(innerWidth / WIDTH, Math.max(innerHeight / height, SMALLEST_SCALE));
+    if (scale > 1) root.style.setProperty("--scale", String(scale));
     redraw();
   }
 

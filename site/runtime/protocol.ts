@@ -15,8 +15,9 @@ export type Downloads = Record<string, Download>;
 export type Command =
   | ["open", texts: Texts, firstFigure: Texts | null]
   | ["check", conditions: string[]]
-  | ["configure", texts: Texts]
-  | ["act", action: string, arguments: unknown[]]
+  | ["change", changes: Texts]
+  | ["press", action: string]
+  | ["call" | "drag", method: string, arguments: unknown[]]
   | ["load"]
   | ["export", what: string]
   | ["pause"];
@@ -24,21 +25,15 @@ export type Command =
 export interface Upload {
   name: string;
   /** The bytes, or the address of a file of the course's, which the worker then fetches. */
-  content: Uint8Array | string;
+  content: Uint8Array<ArrayBuffer> | string;
   dataSet?: string;
-}
-
-/** `Preview` in `uploads.py`. */
-export interface Understood {
-  facts: string[];
-  roles: string[];
-  columns: { name: string; role: string; why: string; examples: string[] }[];
 }
 
 export interface Order {
   type: "order";
   id: number;
-  panel: string;
+  /** The arguments of `Lab.host`. */
+  panel: string[];
   /** Counts a panel's orders, so that a report can say which of them it includes. */
   serial: number;
   command: Command;
@@ -78,39 +73,3 @@ export type FromWorker =
   | { type: "finished"; id: number; outcome: Outcome }
   | { type: "started" }
   | { type: "crashed" };
-
-export type State = "loading" | "ready" | "running" | "done" | "error";
-
-export interface Picture<Scene = unknown, Frame = unknown, Settings = unknown> {
-  scene: Scene;
-  frame: Frame;
-  settings: Settings;
-  metrics: Record<string, number | string>;
-  summary: string;
-  run_label: string;
-  has_weights: boolean;
-  understood: Understood | null;
-}
-
-export interface Report {
-  state: State;
-  texts: Texts;
-  changed: Texts;
-  unused: string[];
-  /** The names of the reader's files that are in use. */
-  files: string[];
-  /** Files for another panel to load. */
-  handover?: { panel: string; files: [name: string, text: string][] };
-  /** The answer to `check`: whether the run is over, then each condition. */
-  verdict: boolean[] | null;
-  notes: string[];
-  error: string;
-  /** The figure is still catching up with the settings. */
-  previewing: boolean;
-  /** False when these settings could not be set up, so that no picture belongs to them. */
-  current: boolean;
-  /** A file for the reader to save. */
-  download?: { name: string; content: Uint8Array<ArrayBuffer> };
-  /** Its scene is left out while that stays the same. */
-  picture?: Picture;
-}

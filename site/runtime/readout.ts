@@ -1,8 +1,8 @@
-// The parts of a panel that tell how it is going: metrics, progress, messages and the main button.
+// The parts of a panel that tell how it is going: metrics, progress and the toolbar's buttons.
 
-import { find, html } from "../charts/dom";
-import { formatAs } from "../charts/format";
-import type { Picture, State } from "./protocol";
+import { disable, find } from "../charts/dom";
+import { type Format, formatAs } from "../charts/format";
+import type { Picture, Report } from "./types";
 
 export function downloading(what: string, loaded: number, total: number): string {
   const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
@@ -14,15 +14,16 @@ export function downloading(what: string, loaded: number, total: number): string
 export class Readout {
   private readonly runButton: HTMLButtonElement;
   private runLabel: string;
-  private shownMessages = "";
 
   constructor(private readonly root: HTMLElement) {
     this.runButton = find(root, "[data-action=run]");
     this.runLabel = this.runButton.textContent?.trim() ?? "";
   }
 
-  state(state: State, queued: boolean): void {
+  state(state: Report["state"], queued: boolean): void {
     this.root.dataset.state = state;
+    const cancel = this.root.querySelector<HTMLButtonElement>("[data-action=cancel]");
+    if (cancel) disable(cancel, state !== "running" && !queued);
     const label = state === "running" ? "Pause" : queued ? "Queued…" : this.runLabel;
     if (this.runButton.textContent !== label) this.runButton.textContent = label;
   }
@@ -36,24 +37,18 @@ export class Readout {
   results(picture?: Picture): void {
     this.runLabel = picture?.run_label ?? this.runLabel;
     if (picture) find(this.root, "[data-action=export-weights]").hidden = !picture.has_weights;
+    for (const button of this.root.querySelectorAll<HTMLButtonElement>(".actions button")) {
+      const action = button.dataset.action ?? "";
+      if (action !== "cancel") disable(button, picture?.idle.includes(action) ?? false);
+    }
     this.root.toggleAttribute("data-stale", !picture);
     find(this.root, ".summary").textContent = picture?.summary ?? "";
     for (const cell of this.root.querySelectorAll<HTMLElement>("[data-metric]")) {
       const value = picture?.metrics[cell.dataset.metric ?? ""];
       if (value === undefined) delete cell.dataset.value;
       else cell.dataset.value = String(value);
-      cell.textContent = value === undefined ? "–" : formatAs(cell.dataset.format, value);
+      cell.textContent = value === undefined ? "–" : formatAs(cell.dataset.format as Format, value);
       if (picture && cell.parentElement) cell.parentElement.hidden = value === undefined;
     }
-  }
-
-  messages(error: string, notes: string[]): void {
-    // Writing the same words again would make a screen reader repeat them.
-    if (this.shownMessages === JSON.stringify([error, notes])) return;
-    this.shownMessages = JSON.stringify([error, notes]);
-    find(this.root, ".messages").replaceChildren(
-      ...(error ? [html("p", { class: "error", role: "alert" }, error)] : []),
-      ...notes.map((note) => html("p", {}, note)),
-    );
   }
 }

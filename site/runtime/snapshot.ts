@@ -6,7 +6,8 @@ import { paint } from "../charts/measure";
 const MARGIN = 16;
 const PAINT =
   "fill stroke stroke-width stroke-dasharray stroke-linecap stroke-linejoin opacity paint-order text-anchor font-family font-size font-weight";
-const CONTROLS = ".tools, .modes, .zoom, .layer, .session, select, [type=range]";
+const CONTROLS =
+  ".tools, .modes:not(.chips), .below .chips, .zoom, .layer, .session, .messages, select, [type=range]";
 
 /** Other programs know neither the page's style sheet nor its colour functions. */
 function plain(colour: string): string {
@@ -61,11 +62,14 @@ function* shapes(node: Node, origin: DOMRect): Generator<SVGElement> {
       (
         node.parentElement.closest(".scrolls") ?? node.parentElement.closest(".figure")
       )?.getBoundingClientRect() ?? origin;
+    // A long table's rows pass under its total.
+    const total = node.parentElement.closest("tbody")?.nextElementSibling?.getBoundingClientRect();
+    const bottom = Math.min(frame.bottom, total?.top ?? Infinity);
     for (const { 0: word, index } of node.data.matchAll(/\S+/g)) {
       range.setStart(node, index);
       range.setEnd(node, index + word.length);
       const box = range.getBoundingClientRect();
-      if (box.top >= frame.top - 2 && box.bottom <= frame.bottom + 2) yield label(word, box, style);
+      if (box.top >= frame.top - 2 && box.bottom <= bottom + 2) yield label(word, box, style);
     }
   }
   if (!(node instanceof Element) || node.matches(CONTROLS)) return;

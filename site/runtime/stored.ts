@@ -36,3 +36,25 @@ export function keys(): string[] {
   }
   return [...new Set([...all.map((key) => key.slice(PREFIX.length)), ...refused.keys()])].sort();
 }
+
+/** A value that lasts until the tab closes. `set` returns whether the browser took it. */
+export function forTab<T>(key: string) {
+  return {
+    get(): T | undefined {
+      try {
+        return JSON.parse(sessionStorage.getItem(PREFIX + key) ?? "");
+      } catch {
+        return undefined;
+      }
+    },
+    set(value: T | undefined): boolean {
+      try {
+        if (value === undefined) sessionStorage.removeItem(PREFIX + key);
+        else sessionStorage.setItem(PREFIX + key, JSON.stringify(value));
+        return true;
+      } catch {
+        return false;
+      }
+    },
+  };
+}

@@ -8,9 +8,9 @@ const WRITE_MILLISECONDS = 350;
 const unwritten = new Map<string, Texts>();
 let timer = 0;
 
-export function readSettings(panel: string): Texts {
+export function readSettings(panel: string, address = location.href): Texts {
   const prefix = `${panel}.`;
-  const ours = [...new URLSearchParams(location.search)].filter(([key]) => key.startsWith(prefix));
+  const ours = [...new URL(address).searchParams].filter(([key]) => key.startsWith(prefix));
   return Object.fromEntries(ours.map(([key, text]) => [key.slice(prefix.length), text]));
 }
 

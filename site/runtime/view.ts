@@ -1,23 +1,36 @@
-// What a file in `site/panels` is: a function that builds a figure, and returns how to draw it.
+// How one kind of chart is drawn. `charts/figure.ts` has the shared kinds, and `site/panels` the rest.
 
-import type { Picture, Texts } from "./protocol";
+import type { Chart, Handler } from "./types";
+
+/** What the pointer or the focus is on, among a figure's linked charts. */
+export interface Pointed {
+  row: number;
+  column?: number;
+  neighbours?: number[];
+}
 
 export interface PanelHandle {
-  /** A setting as it is now, even if Python has not yet answered the last change to it. */
-  text(name: string): string;
-  /** A list setting's items. */
-  items(name: string): string[];
-  set(changes: Texts): void;
-  /** Add an item to a list setting, or take it out if it is there. */
-  toggle(name: string, item: string | number): void;
-  /** Call one of the panel's `gestures`. */
-  act(gesture: string, ...values: unknown[]): void;
-  pause(): void;
-  /** Handle one of the panel's buttons here, and not in Python. */
-  handle(action: string, handler: () => void): void;
+  /** Python has yet to answer an order, so a chart's values may be older than the reader's. */
+  readonly isWaiting: boolean;
+  pointed?: Pointed;
+  /** A setting gets the first value as text. A method is called with them all. */
+  send(handler: Handler | null, ...values: unknown[]): void;
+  /** As `send`, but if Python falls behind, only the latest counts. */
+  drag(handler: Handler | null, ...values: unknown[]): void;
   /** Draw the same picture again, after a change that only the view knows of. */
   redraw(): void;
 }
 
-export type Draw<Scene, Frame, Settings> = (picture: Picture<Scene, Frame, Settings>) => void;
-export type View = (root: HTMLElement, panel: PanelHandle) => Draw<unknown, unknown, unknown>;
+export interface View<Kind> {
+  element: HTMLElement;
+  draw(chart: Kind): void;
+}
+
+export type Views = {
+  [Kind in Chart["kind"]]?: (panel: PanelHandle) => View<Extract<Chart, { kind: Kind }>>;
+};
+
+export function point(panel: PanelHandle, pointed?: Pointed): void {
+  panel.pointed = pointed;
+  panel.redraw();
+}

@@ -1,17 +1,30 @@
 // Reads what `kit/wire.py` writes. Arrays are views on the buffer, never copies.
 
 const ARRAYS = { float32: Float32Array, int32: Int32Array, uint8: Uint8Array };
-type Pointer = [kind: keyof typeof ARRAYS, offset: number, length: number];
+type Pointer = [kind: keyof typeof ARRAYS, offset: number, shape: number[]];
 
-export function decode<T>(buffer: ArrayBuffer): T {
-  const headerLength = new DataView(buffer).getUint32(0, true);
-  const header = new TextDecoder().decode(new Uint8Array(buffer, 4, headerLength));
-  return JSON.parse(header, (_, value) => {
-    if (!value?.$array) return value;
-    const [kind, offset, length]: Pointer = value.$array;
-    return new ARRAYS[kind](buffer, 4 + headerLength + offset, length);
-  });
+/** For the messages of one `Encoder`. An array that has not changed stays the same object. */
+export function decoder<T>(): (buffer: ArrayBuffer) => T {
+  let arrays: unknown[] = [];
+  return (buffer) => {
+    const headerLength = new DataView(buffer).getUint32(0, true);
+    const header = new TextDecoder().decode(new Uint8Array(buffer, 4, headerLength));
+    const before = arrays;
+    arrays = [];
+    return JSON.parse(header, (_, value) => {
+      if (value?.$array) {
+        const [kind, offset, shape]: Pointer = value.$array;
+        const length = shape.reduce((a, b) => a * b, 1);
+        const array = new ARRAYS[kind](buffer, 4 + headerLength + offset, length);
+        arrays.push(Object.assign(array, { shape }));
+      } else if (value?.$same !== undefined) arrays.push(before[value.$same]);
+      else return value;
+      return arrays.at(-1);
+    });
+  };
 }
+
+export const decode = <T>(buffer: ArrayBuffer) => decoder<T>()(buffer);
 
 export function gunzip(stream: ReadableStream<BufferSource>): ReadableStream<Uint8Array> {
   return stream.pipeThrough(new DecompressionStream("gzip"));

@@ -1,10 +1,11 @@
 // Runs every panel's Python, a few milliseconds at a time, so that an order never waits long.
 
 import type { PyodideAPI } from "pyodide";
-import type { Downloads, FromWorker, Order, ToWorker, Upload } from "../runtime/protocol";
+import type { Command, Downloads, FromWorker, Order, ToWorker, Upload } from "../runtime/protocol";
 import { bytesOf } from "../runtime/wire";
 import { download, type Progress, streamOf } from "./download";
 import { kept } from "./keep";
+import type { Session } from "./llm";
 import { writeFile } from "./packs";
 
 const STORED_REPLIES = "stored replies"; // `llm/session.py` asks for these as if they were a file
@@ -26,6 +27,8 @@ interface Host {
 
 let downloads: Downloads;
 let python: PyodideAPI | undefined;
+/** `Lab` in `panels/__init__.py`. */
+export let lab: { session: Session; host(...panel: string[]): Host };
 const jobs = new Map<number, Job>();
 
 export function post(message: FromWorker, transfer: Transferable[] = []): void {
@@ -36,7 +39,7 @@ export const canProvide = (name: string) => name in downloads || name === STORED
 
 /** Give Python a file that it has asked for. */
 export async function provide(pyodide: PyodideAPI, name: string, id: number): Promise<void> {
-  if (name === STORED_REPLIES) return (await import("./llm")).equipSession(pyodide);
+  if (name === STORED_REPLIES) return (await import("./llm")).equipSession(lab.session);
   const progress: Progress = (loaded, total) => post({ type: "progress", id, loaded, total });
   const body = (await kept(downloads[name].url)) ?? download(downloads, [name], progress)[0];
   writeFile(pyodide.FS, `graph_lab/${name}`, new Uint8Array(await bytesOf(body)));
@@ -44,6 +47,16 @@ export async function provide(pyodide: PyodideAPI, name: string, id: number): Pr
 
 async function fetchCourseFile(file: Upload): Promise<void> {
   file.content = new Uint8Array(await bytesOf(streamOf(file.content as string)));
+}
+
+/** Of the many moves of one slider or one node, only the last matters. */
+function isOvertaken(command: Command, next?: Command): boolean {
+  const subject = (of?: Command) => {
+    if (of?.[0] === "change") return `change ${Object.keys(of[1])}`;
+    if (of?.[0] === "drag") return `drag ${of[1]} ${of[2].length > 1 ? of[2][0] : ""}`;
+    return undefined;
+  };
+  return subject(command) !== undefined && subject(command) === subject(next);
 }
 
 /** One panel on the page. */
@@ -89,9 +102,8 @@ class Job {
     const any = this.orders.length > 0;
     while (this.orders.length) {
       const [order, next] = this.orders;
-      // Of a slider's many moves, only the last matters.
-      if (order.command[0] !== "configure" || next?.command[0] !== "configure") {
-        this.host ??= pyodide.pyimport("graph_lab.panels").host(order.panel) as Host;
+      if (!isOvertaken(order.command, next?.command)) {
+        this.host ??= lab.host(...order.panel);
         const { files } = order;
         const remote = files?.find(({ content }) => typeof content === "string");
         if (remote) {
@@ -210,6 +222,8 @@ export function serve(startPython: Starter, idleWarmUps = 0): Promise<PyodideAPI
           post({ type: "progress", loaded, total }),
         );
         python.pyimport("graph_lab.files").ON_SITE.update(Object.keys(downloads));
+        lab = python.pyimport("graph_lab.panels").Lab();
+        lab.session.stored = undefined;
         post({ type: "started" });
         resolve(python);
         wake();

@@ -1,7 +1,14 @@
 // Gives Python's LLM client what only the browser has: HTTP, and a place to keep replies.
 
 import { createStore, set, values } from "idb-keyval";
-import type { PyodideAPI } from "pyodide";
+
+/** `Session` in `llm/session.py`. */
+export interface Session {
+  transport(url: string, token: string, body: string): Exchange;
+  stored?: string;
+  store(file: string): void;
+  can_store: boolean;
+}
 
 /** `Exchange` in `llm/server.py`. Python looks at it from time to time, and never waits. */
 class Exchange {
@@ -42,8 +49,7 @@ class Exchange {
   }
 }
 
-export async function equipSession(pyodide: PyodideAPI): Promise<void> {
-  const session = pyodide.pyimport("graph_lab.llm.session").SESSION;
+export async function equipSession(session: Session): Promise<void> {
   session.transport = (url: string, token: string, body: string) => new Exchange(url, token, body);
   const unsaved = () => {
     session.can_store = false;

@@ -3,7 +3,7 @@
 import type { PyodideAPI } from "pyodide";
 import type { CellOrder, FromWorker, Outcome, ToWorker } from "../runtime/protocol";
 import { startWhole } from "./interpreter";
-import { canProvide, post, provide, serve } from "./jobs";
+import { canProvide, lab, post, provide, serve } from "./jobs";
 
 type Kind = Extract<FromWorker, { type: "output" }>["kind"];
 
@@ -34,7 +34,7 @@ async function runCell(pyodide: PyodideAPI, order: CellOrder): Promise<void> {
   for (;;) {
     post({ type: "began", id });
     const { run } = pyodide.pyimport("graph_lab.live.cell");
-    const outcome: Outcome = JSON.parse(await run(code, tests, drives, show));
+    const outcome: Outcome = JSON.parse(await run(code, tests, drives, show, lab));
     const { wanted } = outcome;
     if (wanted && canProvide(wanted) && !provided.has(wanted)) {
       provided.add(wanted);

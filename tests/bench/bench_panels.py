@@ -141,14 +141,12 @@ def headless(name, case, settings, files):
 
 
 def slider_seconds(name, case, settings, files):
-    host, times = panels.host(name), []
+    host, times = panels.Lab().host(name), []
     host.stage([file.name for file in files], [memoryview(file.read_bytes()) for file in files])
     host.open({key: str(value) for key, value in settings.items()}, None)
     for value in case.values:
         start = time.perf_counter()
-        host.handle(
-            json.dumps(["configure", host.settings.changed_texts() | {case.slider: str(value)}])
-        )
+        host.handle(json.dumps(["change", {case.slider: str(value)}]))
         while host.advance(1) >= 0:
             pass
         host.report()

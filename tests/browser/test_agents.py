@@ -50,9 +50,9 @@ def test_the_reader_takes_the_comparators_seat(reader):
 
 def test_predict_then_reveal(reader):
     panel = reader.open("collab")
-    expect(panel(".total").first).to_be_hidden()
-    panel.press("“Ask first” will end better")(".futures summary").first.click()
-    expect(panel(".futures").first).to_contain_text("Checked in code")
+    expect(panel(".figure")).not_to_contain_text("Multiturn reward")
+    panel.press("“Ask first” will end better").root.get_by_text("Future 1").first.click()
+    expect(panel(".figure")).to_contain_text("Checked in code")
     rescored = panel.set(word_cost=0.02).wait().metrics()
     assert rescored == pytest.approx(run("collab", word_cost=0.02))
 

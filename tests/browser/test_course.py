@@ -74,8 +74,8 @@ def test_a_page_opened_as_a_file_says_how_to_start(browser, site_folder):
 
 def test_a_suggestion_gives_the_number_that_the_text_states(reader):
     page = reader.visit("graphs.html")
-    suggestion = page.get_by_role("button", name="edges ignore class")
-    stated = re.findall(r"[\d.]+%", page.locator("main > p", has=suggestion).inner_text())
+    suggestion = page.get_by_role("button", name="edges ignore class").first
+    stated = re.findall(r"[\d.]+%", suggestion.locator("xpath=ancestor::p").inner_text())
     suggestion.press("Enter")
     panel = Panel(page, "gcn").wait("done")
     expect(panel.root).to_be_in_viewport()
@@ -153,7 +153,7 @@ def test_two_tabs_keep_each_others_progress_and_the_home_page_resumes(reader):
     for page in (first, second):
         expect(page.locator(".quiz[data-done]")).to_have_count(2)
     first.click(".brand")
-    expect(first.locator("[data-here] small")).to_contain_text("2 of 5")
+    expect(first.locator("[data-here] small")).to_contain_text("2 of 5 right")
     first.get_by_role("link", name="Continue “Rewards”").click()
     expect(first.locator("h1")).to_have_text("Rewards")
 
@@ -165,7 +165,7 @@ def test_progress_of_version_1_goes_in_and_comes_out_whole(reader, tmp_path):
         page.set_input_files("#progress [type=file]", path)
         expect(page.locator("#progress .status")).to_contain_text(words)
     before, after = json.loads(file.read_bytes()), json.loads(export(page).read_bytes())
-    assert after.keys() == before.keys()
+    assert after.keys() >= before.keys()
     assert all(after[part] == before[part] for part in ("name", "place", "answers", "code"))
     page.click("#resume")
     cell = Cell(page, "rewards/bradley-terry")

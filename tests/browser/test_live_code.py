@@ -81,7 +81,7 @@ def test_the_readers_layer_trains_beside_the_built_in_model(reader):
     reader.brings_files = True
     page = reader.visit("graphs.html?gcn.speed=max")
     cell, panel = Cell(page, "graphs/own-layer"), Panel(page, "gcn").wait()
-    built_in = panel.metrics()["test_accuracy"]
+    built_in = panel.run().metrics()["test_accuracy"]
     cell.run()
     metrics = panel.wait("done").metrics()
     assert metrics["built_in_accuracy"] == built_in
@@ -137,8 +137,10 @@ def test_the_readers_code_has_no_origin_and_no_token(cell):
     cell.page.click(".session summary")
     cell.page.fill("[type=password]", "hunter2")
     code = """import js
-from graph_lab.llm.session import SESSION
-print(js.origin, hasattr(js, "document"), SESSION.client.server)
+import gc
+from graph_lab.llm.server import Server
+server = next((x for x in gc.get_objects() if type(x) is Server), None)
+print(js.origin, hasattr(js, "document"), server)
 try:
     js.indexedDB.open("any")
 except Exception as error:

@@ -50,7 +50,7 @@ def test_layers_signal_and_arithmetic(reader):
     panel = reader.open("message-passing", graph="path", aggregation="sum", layers=0, node=1)
     panel("[data-node='2']").click()
     assert panel.wait().press("Layer forward").wait().metrics()["reached"] == 4
-    expect(panel("[data-result]")).to_have_text("2")
+    expect(panel("tfoot th").last).to_have_text("2")
     assert panel.press("Layer back").wait().metrics()["reached"] == 2
 
 

@@ -26,7 +26,7 @@ def test_points_are_added_dragged_and_removed(reader):
     panel = reader.open("hull", points="20:20,80:20,50:80,50:40")
     drag(panel, panel("[data-node='3']"), 0, 140)
     assert panel.wait().metrics()["true_corners"] == 4
-    panel(".pointmap svg").click(position={"x": 25, "y": 25})
+    panel(".graph svg").click(position={"x": 25, "y": 25})
     expect(panel(".node")).to_have_count(5)
     panel.press("Remove")
     for left in (4, 3, 3):  # three is the fewest
@@ -65,10 +65,10 @@ def test_a_large_map_is_only_the_best_found(reader):
 
 def test_anchors_move_and_the_sphere_turns(reader):
     panel = reader.open("amortized", space="sphere", epochs=50, speed="max").run()
-    anchor, values = panel("[data-node='0']"), panel(".figure .note").inner_text()
+    anchor, values = panel("[data-node='0']"), panel(".below .note").inner_text()
     place = anchor.get_attribute("transform")
     expect(panel.press("Turn left")("[data-node='0']")).not_to_have_attribute("transform", place)
     drag(panel, anchor, 40, 30)
     expect(panel.page).to_have_url(re.compile("amortized.anchors="))
-    expect(panel(".figure .note")).not_to_have_text(values)
+    expect(panel(".below .note")).not_to_have_text(values)
     assert panel.metrics()["epoch"] == 50

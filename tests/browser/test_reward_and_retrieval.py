@@ -14,7 +14,7 @@ def test_moving_the_taste_trains_again(reader):
 def test_the_reader_can_be_the_labeller(reader):
     panel = reader.open("reward", experiment="you")
     for _ in range(3):
-        panel(".reply").first.click()
+        panel(".replies button").first.click()
     expect(panel(".summary")).to_contain_text("of your 3 choices")
     assert panel.press("Undo").wait().metrics()["pairs"] == 2
 

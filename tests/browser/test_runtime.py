@@ -31,7 +31,7 @@ def test_settings_travel_in_the_address_without_defaults(reader):
 
 def test_a_bad_value_in_a_link_gets_its_default_and_a_message(reader):
     panel = reader.open("gcn", depth="<img src=x>", width=8)
-    assert "depth must be a whole number from 1 to 8, not “<img src=x>”" in panel.messages()
+    assert "Depth must be a whole number from 1 to 8, not “<img src=x>”" in panel.messages()
     expect(panel("[name=depth]")).to_have_value("2")
     expect(panel("[name=width]")).to_have_value("8")
 

@@ -31,7 +31,7 @@ def test_the_true_minimum_and_the_random_guess(dimensions):
 def test_gradients(kind):
     manual_seed(1)
     drawn, network = problems.draw(3, 3, Random(0)), kind(3)
-    weights = network.parameters()[:2]  # the first layer, so the whole chain is checked
+    weights = [*network.parameters()][:2]  # the first layer, so the whole chain is checked
     assert gradient_error(lambda: problems.objective(network(drawn), drawn).mean(), weights) < 1e-5
 
 

@@ -26,7 +26,7 @@ def test_attention_finds_the_witnesses_and_beats_a_gcn(model, seed):
 
 @pytest.mark.parametrize("head", [0, 1, 2])
 def test_the_walk_through_adds_up(head):
-    frame = finish("gat", epochs=20, head=head).frame()
+    frame = finish("gat", epochs=20, head=head).incoming()._asdict()
     assert (frame["senders"] + 1).tolist() == [2, 4, 5]
     assert frame["weights"].sum() == pytest.approx(1)
     if head:
@@ -45,8 +45,8 @@ def test_gat_on_cora():
 def test_early_stopping_keeps_the_best_epoch():
     common = {"dataset": "generated", "l2": 0, "dropout": 0, "homophily": 0.4}
     stopped = finish("gcn", patience=20, epochs=2000, **common)
-    assert stopped.epoch == stopped.best.epoch + 20
-    at_best = run("gcn", epochs=stopped.best.epoch, **common)
+    assert stopped.epoch == stopped.trainer.best_epoch + 20
+    at_best = run("gcn", epochs=stopped.trainer.best_epoch, **common)
     assert stopped.metrics()["train_loss"] == at_best["train_loss"]
 
 
@@ -113,7 +113,7 @@ def test_prepared_sentences_are_the_models_own_readings():
 
 @needs_model
 def test_the_layers_tell_two_banks_apart():
-    similarity = finish("words").frame()["similarities"]
+    similarity = finish("words").similarities()
     assert similarity["second"][0] > 0.95
     assert similarity["second"][-1] < similarity["third"][-1] - 0.1
 

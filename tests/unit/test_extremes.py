@@ -41,8 +41,8 @@ def test_any_settings_end_in_a_picture_or_a_message(name):
     parameters = kind.declared.by_name().values()
     actions = [action.name for action in kind.actions if hasattr(kind, action.name)]
     for _ in range(12):
-        host = panels.host(name)
-        for command in ("open", "configure"):
+        host = panels.Lab().host(name)
+        for command in ("open", "change"):
             texts = {
                 each.name: draw(each, chance)
                 for each in parameters
@@ -52,22 +52,23 @@ def test_any_settings_end_in_a_picture_or_a_message(name):
             first = [command, texts, None] if command == "open" else [command, texts]
             for order in (
                 first,
-                ["act", chance.choice(actions)],
-                ["act", "run"],
+                ["press", chance.choice(actions)],
+                ["press", "run"],
                 ["export", "results"],
             ):
                 host.handle(json.dumps(order))
                 while host.advance(1) >= 0:
                     pass
-                assert host.report(), texts  # it refuses numbers that are not finite
+                host.report()
+                assert "cannot be drawn" not in host.error, texts
             assert host.state == "done" or host.error, texts
 
 
 def test_running_out_of_memory_gets_a_message_and_the_panel_goes_on(monkeypatch):
-    host = panels.host("gcn")
+    host = panels.Lab().host("gcn")
     with monkeypatch.context() as patch:
         patch.setattr(panels.load("gcn"), "record", lambda panel: np.empty(2**58))
-        host.handle('["act", "run"]')
+        host.handle('["press", "run"]')
     assert "not enough memory" in host.error
-    host.handle('["act", "run"]')
+    host.handle('["press", "run"]')
     assert (host.state, host.error) == ("running", "")

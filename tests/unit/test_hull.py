@@ -75,4 +75,4 @@ def test_relative_inputs_learn_far_sooner(seed):
 def test_wrong_pointers_are_marked_and_not_repaired():
     panel = finish("hull", network="untrained")
     assert panel.metrics()["hull_right"] == 0
-    assert any(panel.frame()["mistakes"])
+    assert any(panel.walk.mistakes())

@@ -15,10 +15,11 @@ from graph_lab.data import Data, RandomLinkSplit, RandomNodeSplit
 from graph_lab.datasets import KarateClub
 from graph_lab.errors import LabError
 from graph_lab.live import cell
+from graph_lab.tools.headless import run
 from graph_lab.tools.site.course.course import Course
 from graph_lab.tools.site.course.lessons import Cell, read_lessons
 from graph_lab.training import macro_f1
-from support import ROOT, needs, run
+from support import ROOT, needs
 
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text("utf-8"), re.S)
 (LAYER,) = (
@@ -79,12 +80,11 @@ def test_a_link_split_leaks_nothing(is_undirected):
 
 
 @pytest.fixture
-def drive(monkeypatch):
-    monkeypatch.setattr(panels.load("gcn"), "own", None)
-
+def drive():
     def drive(code, **settings):
-        assert json.loads(asyncio.run(cell.run(code, "", "gcn", print))) == {}
-        return run("gcn", **settings)
+        lab = panels.Lab()
+        assert json.loads(asyncio.run(cell.run(code, "", "gcn", print, lab))) == {}
+        return run("gcn", settings, context=lab.host("gcn").experiment.context)
 
     return drive
 

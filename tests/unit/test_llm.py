@@ -14,7 +14,6 @@ from graph_lab.llm import cache, schema, server
 from graph_lab.llm.asking import Ask, Recording, message
 from graph_lab.llm.client import Client, NotRecordedError
 from graph_lab.llm.diagnosis import explain_silence
-from graph_lab.llm.session import SESSION
 from graph_lab.tools.cli import main
 from graph_lab.tools.recording.transport import ThreadExchange
 from support import ROOT
@@ -42,7 +41,6 @@ def ask(client, *asks):
 @pytest.fixture
 def fake(monkeypatch):
     monkeypatch.setattr(server, "BUSY_PAUSES", (0.01, 0.01, 0.01))
-    monkeypatch.setattr(SESSION, "_client", None)
     with fake_ollama(token="s3cret", prefix="/team/ollama") as running:
         yield running
 
@@ -188,7 +186,6 @@ def test_recording_resumes_and_replays(fake, tmp_path, monkeypatch, capsys):
 
     capsys.readouterr()
     fake.seen.clear()
-    SESSION.client = Client(cache.Cache())
     assert main(["run", "collab", "--model", "fake", "--replies", str(out)]) == 0
     assert json.loads(capsys.readouterr().out)["requests"] == 8
     assert fake.seen == []

@@ -19,7 +19,7 @@ from graph_lab.errors import LabError
 from graph_lab.io.cities import classical_scaling
 from graph_lab.io.network import read_graph
 from graph_lab.io.table import Table
-from graph_lab.kit import export
+from graph_lab.kit import export, weights
 from graph_lab.tools.headless import finished_panel
 from graph_lab.uploads import Upload
 from support import PUBLIC, finish, needs_public_data
@@ -103,7 +103,7 @@ def test_any_written_table_reads_back(rows, delimiter):
 def test_nonsense_gets_a_result_or_a_message(panel, text):
     kind = panels.load(panel)
     try:
-        made, _ = export.set_up(panel, kind, {}, [Upload("f", text.encode())])
+        made, _ = weights.set_up(panel, kind, {}, [Upload("f", text.encode())])
     except LabError as error:
         assert str(error)
     else:

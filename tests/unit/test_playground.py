@@ -35,12 +35,12 @@ def test_the_split_has_the_asked_sizes():
 
 
 def test_presets_show_their_lessons():
-    curves = preset("Overfitting").curves.frame()
+    curves = preset("Overfitting").history.columns()
     assert curves["train_loss"][-1] < 0.05
     assert curves["test_loss"][-1] > 2 * curves["test_loss"].min()
     assert preset("Dead ReLUs").metrics()["dead_neurons"] >= 4
-    assert preset("Too high a rate").curves.frame()["train_loss"][-40:].std() > 0.1
-    gradients = preset("Vanishing gradients").frame()["gradients"]
+    assert preset("Too high a rate").history.columns()["train_loss"][-40:].std() > 0.1
+    gradients = preset("Vanishing gradients").gradient_sizes()
     assert gradients[0] < gradients[-1] / 10
 
 

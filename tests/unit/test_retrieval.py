@@ -85,10 +85,8 @@ def test_every_answer_on_the_hard_store_meets_what_was_parsed():
 
 def test_a_typed_query_in_any_case_is_parsed_and_supported():
     query = "HELMETS from a danish maker, Not By pipkin, no musical ones, UNDER $20"
-    search = finish("retrieval", store="hard", query=query, weights="1,1,1,1,1,1,1,0,0,0").frame()[
-        "search"
-    ]
-    assert search["parsed"] == [
+    search = finish("retrieval", store="hard", query=query, weights="1,1,1,1,1,1,1,0,0,0")
+    assert search.parsed() == [
         "category: helmet",
         "country: Denmark",
         "not: Pipkin",
@@ -96,8 +94,10 @@ def test_a_typed_query_in_any_case_is_parsed_and_supported():
         "price: at most 20",
     ]
     assert ["made_by", "Brindle", "based_in", "Denmark"] in [
-        path[1:] for path in search["paths"]
-    ] or ["made_by", "Jumblo", "based_in", "Denmark"] in [path[1:] for path in search["paths"]]
+        path[1:] for path in search.figure()[1].charts[1].paths
+    ] or ["made_by", "Jumblo", "based_in", "Denmark"] in [
+        path[1:] for path in search.figure()[1].charts[1].paths
+    ]
 
 
 def test_true_ties_are_told_from_ties_that_weights_could_part():
@@ -108,10 +108,8 @@ def test_true_ties_are_told_from_ties_that_weights_could_part():
 @needs("store-vectors.npz")
 def test_dense_vectors_are_ready_for_the_default_stores_and_match_paraphrases():
     assert not dense.unread([*stores.classic(0).texts(), *stores.hard(0).texts()])
-    search = finish("retrieval", text="dense", query="a jigsaw", weights="1,0,0,0").frame()[
-        "search"
-    ]
-    assert "puzzle" in search["ranking"][0]["text"]
+    search = finish("retrieval", text="dense", query="a jigsaw", weights="1,0,0,0")
+    assert "puzzle" in search.ranked()[0][0].text
 
 
 @needs_public_data

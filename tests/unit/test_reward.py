@@ -57,7 +57,10 @@ def test_rlhf_and_dpo_both_reach_the_closed_form(beta, seed):
 
 def test_length_bias_parts_reward_from_quality():
     biased, fair = (
-        finish("reward", experiment="policy", length_bias=b, epochs=1).scene() for b in (1.25, 0)
+        {series.label.split()[1]: series.values for series in panel.sweep.series}
+        for panel in (
+            finish("reward", experiment="policy", length_bias=b, epochs=1) for b in (1.25, 0)
+        )
     )
     assert (np.diff(biased["reward"]) > -1e-9).all()
     assert biased["quality"][-1] < 0 < 0.5 < biased["quality"].max()

@@ -103,7 +103,7 @@ def test_the_network_and_the_look_ahead_both_matter():
     def gap(**settings):
         return np.mean([run("tsp", count=50, beam=32, seed=s, **settings)["gap"] for s in range(6)])
 
-    assert tsp.trained().size <= 300_000
+    assert sum(weights.numel() for weights in tsp.trained().parameters()) <= 300_000
     assert gap() < 0.01
     assert gap(scores="untrained") > 0.3
     assert gap(scores="distance") > gap() + 0.01
@@ -111,7 +111,7 @@ def test_the_network_and_the_look_ahead_both_matter():
 
 
 def test_the_small_network_sharpens():
-    curves = finish("tsp", scores="live").curves.frame()
+    curves = finish("tsp", scores="live").history.columns()
     assert (
         curves["on_tour"][-1] - curves["off_tour"][-1]
         > 0.5

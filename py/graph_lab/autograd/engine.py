@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import ContextDecorator
 from heapq import heappop, heappush
 from itertools import count
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -34,6 +34,23 @@ def is_grad_enabled() -> bool:
     return _recording[-1]
 
 
+class _Inputs(list[Any]):
+    """Python frees a graph by recursion, and a browser's stack is too short for a deep one.
+
+    So some nodes keep their inputs in this list, which leaves them to the outermost one's loop.
+    """
+
+    unfreed: ClassVar[list[Any]] = []
+
+    def __del__(self) -> None:
+        is_outermost = not self.unfreed
+        self.unfreed.append(self[:])
+        self.clear()
+        while is_outermost and self.unfreed:
+            self.unfreed[0].clear()
+            del self.unfreed[0]
+
+
 class Node:
     """A value in the graph of a computation. `Tensor` adds the operations."""
 
@@ -52,6 +69,8 @@ class Node:
         )
         self.requires_grad: bool = bool(self.inputs)
         self.serial = next(_serials)
+        if self.serial % 61 == 0 and self.inputs:  # a prime, so that loops do not keep missing it
+            self.inputs = _Inputs(self.inputs)
 
     def backward(self, gradient: Any = None) -> None:
         """Add this number's gradient to the `grad` of every parameter that it came from."""

@@ -13,10 +13,15 @@ T = TypeVar("T")
 
 class Traits(TypedDict, total=False):
     main: bool  # its control is in view; the others fold away
-    live: bool  # a change applies to the run in progress, and does not start it again
+    live: bool  # a change keeps the run, whose result is as if it had been set from the start
+    steers: bool  # a change keeps the run, and acts from then on, so a link cannot repeat it
+    reruns: bool  # a change runs the panel again by itself
     by_view: bool  # it has no control, since the reader sets it on the figure
     when: Mapping[str, Sequence[str]]  # it applies only while these settings have these values
     resets: Sequence[str]  # changing it sends these back to their defaults
+    of_data: bool  # it is about the data in use: other data clears it, and a file's is in no link
+    of_columns: bool  # it names columns, so it is tried on the first file before it is cleared
+    personal: bool  # it is the reader's own work, so a preset asks before it replaces it
 
 
 class Setting(Generic[T]):
@@ -34,6 +39,15 @@ class Setting(Generic[T]):
     def __get__(self, settings: object, owner: type) -> T: ...
     def __get__(self, settings: object, owner: type) -> Self | T:
         return self if settings is None else self.default  # until the instance has its own value
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.traits.get("live") or self.traits.get("steers"))
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it could hold something from the reader's files."""
+        return bool(self.traits.get("of_data")) or isinstance(self, Text | Table | Points)
 
     @property
     def expects(self) -> str:

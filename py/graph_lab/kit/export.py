@@ -4,6 +4,8 @@ import csv
 import io
 from collections.abc import Iterable
 
+from ..uploads import Upload
+from . import weights
 from .panel import Panel
 
 
@@ -23,7 +25,7 @@ def results(panel: Panel) -> bytes:
         ("name", "epoch", "value"),
         *((name, "", value) for name, value in panel.metrics().items()),
     ]
-    for point in getattr(getattr(panel, "curves", None), "rows", []):
+    for point in getattr(getattr(panel, "history", None), "rows", []):
         rows += [(name, point["epoch"], value) for name, value in point.items() if name != "epoch"]
     return spreadsheet(rows).encode("utf-8-sig")
 
@@ -32,7 +34,9 @@ def script(name: str, panel: Panel) -> bytes:
     settings = {key: text for key, text in panel.settings.changed_texts().items() if key != "speed"}
     files = [file.name for file in panel.settings.files]
     lines = [
-        "# Repeats a run of Graph Learning Lab from its start, with its last settings.",
+        f"# This will not repeat the run that you saw, since {panel.detour_taken}."
+        if panel.detour_taken
+        else "# Repeats a run of Graph Learning Lab.",
         *["# Put the data files beside this script."] * bool(files),
         "import json",
         "",
@@ -41,3 +45,11 @@ def script(name: str, panel: Panel) -> bytes:
         f"print(json.dumps(run({name!r}, {settings!r}, data={files!r})))",
     ]
     return "\n".join([*lines, ""]).encode()
+
+
+def exported(what: str, name: str, panel: Panel) -> Upload:
+    if what == "weights":
+        return Upload(f"{name}.npz", weights.saved(name, panel))
+    if what == "script":
+        return Upload(f"run-{name}.py", script(name, panel))
+    return Upload(f"{name}.csv", results(panel))

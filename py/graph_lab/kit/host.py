@@ -1,254 +1,204 @@
-"""Runs one panel for a page: takes its commands, works in short slices, and reports back."""
+"""One panel's end of the conversation with a page: it takes commands, and reports back."""
 
 import json
-from collections.abc import Mapping, Sequence
-from time import perf_counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from ..errors import LabError, MissingDataError
 from ..uploads import Upload
-from ..waiting import Wait
-from . import own_data
+from .experiment import Experiment
+from .failures import explaining_failures
 from .goal import conditions_met
-from .panel import Frame, Panel, Work, explaining_failures
-from .wire import encode
+from .panel import Handover, Panel
+from .report import Delivery, Picture, Report, State, picture, sent
+from .scheduler import Scheduler
+from .wire import Encoder
 
-_SLOWDOWN = {"watch": 1, "slow": 6, "max": 0}
-
-
-def picture(panel: Panel, with_scene: bool = True) -> Frame:
-    """All that the page needs to show a panel as it is now."""
-    return {
-        **(
-            {"scene": panel.scene(), "understood": panel.understood and vars(panel.understood)}
-            if with_scene
-            else {}
-        ),
-        "frame": panel.frame(),
-        "settings": panel.settings.values(),
-        "metrics": panel.metrics(),
-        "summary": panel.summary(),
-        "has_weights": bool(panel.networks()),
-        "run_label": panel.run_label,
-    }
+_FROM_THE_START = ("run", "step")  # on the first figure, these begin a run of the reader's own
 
 
 class Host:
-    def __init__(self, name: str, kind: type[Panel]) -> None:
-        self.kind = kind
-        self.name, self.settings = name, self.kind.declared({})
-        self.files: Sequence[Upload] = ()
-        self._staged: list[Upload] = []
-        self.panel: Panel | None = None
-        self.state = "ready"
-        self.notes: list[str] = []
-        self.error = ""
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment, self.scheduler = experiment, Scheduler()
+        self.is_running, self.is_done, self.error = False, False, ""
         self.wanted_file = ""  # the worker fetches it, then repeats the command
-        self._work: Work | None = None
-        self._due = 0.0
-        self._resumes = False  # a run goes on after new settings, even if they need a download
+        self._last_message = ""
+        self._staged: list[Upload] = []
+        self._took_files = False
         self._verdict: list[bool] | None = None
-        self._sent: Panel | None = None
-        # The page opens on the build's finished run. No panel is made until the reader acts.
-        self._showing_first_figure = False
+        self._deliveries: list[Delivery] = []
+        self._pictured: Panel | None = None
+        self._encode = Encoder()
 
-    def handle(self, message: str) -> None:
-        """Carry out a command: JSON with the name of a method below and its arguments."""
-        command, *arguments = json.loads(message)
-        if self.wanted_file and self._showing_first_figure:
-            self.state, self.error = "ready", ""
-        self._resumes &= bool(self.wanted_file) and command == "configure"
-        self.wanted_file = ""
-        try:
-            with explaining_failures():
-                getattr(self, command)(*arguments)
-            if self.panel and self.state in ("ready", "done"):
-                self._work, self._due = self.panel.preview(), 0
-        except LabError as error:
-            self._fail(error)
+    @property
+    def state(self) -> State:
+        if self.error or self.is_running:
+            return "error" if self.error else "running"
+        return "done" if self.is_done else "ready"
 
-    def open(self, texts: Mapping[str, str], first_figure: Mapping[str, str] | None) -> None:
-        """`first_figure` has the settings of the build's run that is on show, if one is."""
-        self.files = self._staged
-        self.settings = self.kind.declared(texts, self.files)
-        self.notes = [
-            f"{problem} The default is used." for problem in self.settings.errors.values()
-        ]
-        self._showing_first_figure = first_figure == self.settings.changed_texts()
-        if not self._showing_first_figure:
-            self._restart()
+    @property
+    def is_hurried(self) -> bool:
+        return not self.is_running or self._speed == "max"
 
-    def configure(self, texts: Mapping[str, str]) -> None:
-        """Take new settings. A value that is not valid stays as it was."""
-        before, kept = self.settings.values(), self.settings.changed_texts()
-        problems = self.kind.declared(texts, self.files).errors
-        self.notes = list(problems.values())
-        settings = self.kind.declared(
-            {**texts, **{n: kept[n] for n in problems if n in kept}}, self.files
-        )
-        changed = [name for name, value in settings.values().items() if value != before[name]]
-        controls = settings.by_name()
-        all_live = all(controls[name].traits.get("live") for name in changed)
-        if self._showing_first_figure and all_live:
-            if not changed:
-                return
-            self._catch_up()
-        self.settings = settings
-        if self.panel is None or not all_live:
-            self._resumes |= self.state == "running"
-            self._restart()
-            if self._resumes:
-                self.act("run")
-            return
-        self.panel.settings = self.settings
-        self._due = 0
-        if self.state in ("ready", "done") and changed:
-            self.state = "done" if self.state == "done" and self.panel.finished else "ready"
+    @property
+    def _speed(self) -> str:
+        return getattr(self.experiment.settings, "speed", "watch")
 
     def stage(self, names: Sequence[str], contents: Sequence[memoryview]) -> None:
         """The worker puts files here, ahead of `open` or `load`, since JSON cannot carry them."""
         self._staged = [Upload(n, bytes(c)) for n, c in zip(names, contents, strict=True)]
 
+    def handle(self, message: str) -> None:
+        """Carry out a command: JSON with the name of a method below and its arguments."""
+        command, *arguments = json.loads(message)
+        if self.wanted_file and message == self._last_message:
+            self.error = ""
+        self.wanted_file, self._last_message = "", message
+        with self._catching():
+            getattr(self, command)(*arguments)
+            if not self.is_running:
+                self._preview()
+
+    def open(self, texts: Mapping[str, str], first_figure: Mapping[str, str] | None) -> None:
+        self._rest()
+        self.experiment.open(texts, self._staged, first_figure)
+
     def load(self) -> None:
-        """Switch to the staged files, or with none to the built-in data. A fault
-        changes nothing."""
-        from . import weights  # few visits need it, so it is kept out of the start-up
+        self._took_files = self.experiment.load(self._staged)
+        if self._took_files:
+            self._rest()
 
-        only_weights = self._staged and all(map(weights.is_weights, self._staged))
-        cleared = (*own_data.ABOUT_THE_DATA, *(own_data.ABOUT_ONE_FILE if self.files else ()))
-        texts = {
-            name: text
-            for name, text in self.settings.changed_texts().items()
-            if name not in cleared
-        }
-        if any(map(weights.is_weights, self._staged)):
-            texts = {}  # they bring their own settings
-        files = [*(self.files if only_weights else ()), *self._staged]
-        try:
-            panel, _ = weights.set_up(self.name, self.kind, texts, files)
-        except MissingDataError:
-            raise
-        except LabError as error:
-            self.notes = [f"{error} The panel keeps what it had."]
+    def change(self, changes: Mapping[str, str]) -> None:
+        experiment, before = self.experiment, self.experiment.panel
+        names = experiment.change(changes)
+        controls = experiment.settings.by_name()
+        if experiment.panel is before:
+            self.scheduler.start(self.scheduler.work)  # a new speed applies at once
+            self.is_done &= bool(before and before.finished)
             return
-        self.panel, self.settings, self.files = panel, panel.settings, panel.settings.files
-        self._work, self.state, self.error, self.notes = None, "ready", "", []
-        self._showing_first_figure = False
+        goes_on = self.is_running or any(controls[name].traits.get("reruns") for name in names)
+        self._rest()
+        if goes_on:
+            self.press("run")
 
-    def export(self, what: str) -> None:
-        from . import export, weights
+    def press(self, action: str) -> None:
+        """A button of the toolbar. Whatever it does, the run in progress pauses."""
+        experiment, panel = self.experiment, self.experiment.panel
+        is_broken = bool(panel and self.error and not panel.survives_errors)
+        if action == "reset" or (action in _FROM_THE_START and (not panel or is_broken)):
+            self._rest()
+            experiment.restart()
+        elif action == "run" and panel and panel.finished:
+            if experiment.weights:
+                panel.train_further()
+            else:
+                experiment.restart()
+        self.is_running = False
+        if action != "reset":
+            self.call(action)
+        experiment.has_run |= action != "reset"
 
-        if self._showing_first_figure:
-            self._catch_up()
-        if not self.panel:
-            return
-        if what == "weights":
-            self.panel.offer(f"{self.name}.npz", weights.saved(self.name, self.panel))
-        elif what == "script":
-            self.panel.offer(f"run-{self.name}.py", export.script(self.name, self.panel))
-        else:
-            self.panel.offer(f"{self.name}.csv", export.results(self.panel))
+    def call(self, method: str, arguments: Sequence[Any] = ()) -> None:
+        """A chart's handler. A method of the settings needs no run, so it is never kept waiting."""
+        experiment = self.experiment
+        if callable(getattr(type(experiment.settings), method, None)):
+            return self._take(getattr(experiment.settings, method)(*arguments))
+        panel = experiment.current()
+        if not panel or panel.survives_errors:
+            self.error = ""
+        panel = panel or experiment.restart()
+        outcome = getattr(panel, method)(*arguments)
+        experiment.has_run |= outcome is None
+        self.is_done = panel.finished
+        return self._take(outcome)
 
-    def check(self, conditions: Sequence[str]) -> None:
-        if self._showing_first_figure:
-            self._catch_up()
-        self._verdict = conditions_met(self.panel, conditions) if self.panel else [False]
-
-    def act(self, action: str, arguments: Sequence[Any] = ()) -> None:
-        if self._showing_first_figure and action in self.kind.gestures:
-            self._catch_up()
-        panel = self.panel
-        failed = self.state == "error"
-        if not panel or failed or action == "reset" or (action == "run" and panel.finished):
-            panel = self._restart()
-        if action == "reset":
-            return
-        work = getattr(panel, action)(*arguments)
-        if work is not None:
-            self._work, self._due, self.state = work, 0, "running"
-        elif self.state != "running":
-            self._settle()
+    drag = call  # but of several in a row, the worker keeps only the last
 
     def pause(self) -> None:
-        if self.state == "running":
-            self._work, self.state = None, "ready"
+        self.is_running = False
 
-    @property
-    def is_hurried(self) -> bool:
-        return self.state != "running" or getattr(self.settings, "speed", "") == "max"
+    def export(self, what: str) -> None:
+        from .export import exported
+
+        if panel := self.experiment.current():
+            self._take(exported(what, self.experiment.name, panel))
+
+    def check(self, conditions: Sequence[str]) -> None:
+        panel = self.experiment.current()
+        self._verdict = conditions_met(panel, conditions) if panel else [False]
 
     def advance(self, seconds: float) -> float:
         """Work for about this long. Returns the seconds until more is due, or −1 if none is."""
-        now = perf_counter()
-        deadline = now + seconds
-        slowdown = _SLOWDOWN[getattr(self.settings, "speed", "watch")]
-        try:
-            with explaining_failures():
-                while self._work and self._due <= now < deadline:
-                    watching = next(self._work, None)
-                    if watching is None and self.state != "running":
-                        self._work = None  # only a preview ended
-                    elif watching is None:
-                        self._settle()
-                    elif isinstance(watching, Wait):
-                        self._due = perf_counter() + watching
-                    elif watching:
-                        # Counting from the last due time makes up for timers that fire late.
-                        self._due = max(self._due, now - 0.02) + watching * slowdown
-                    now = perf_counter()
-        except LabError as error:
-            self._fail(error)
-        return max(self._due - now, 0) if self._work else -1
+        with self._catching():
+            self.scheduler.advance(seconds, self._speed)
+            if self.is_running and not self.scheduler.work and (panel := self.experiment.panel):
+                self.is_running, self.is_done = False, panel.finished
+        return self.scheduler.wait
 
     def report(self) -> bytes:
-        news = self._news()
-        replaced = self.kind.own_replaces if self.kind.own else ()
-        return encode(
-            {
-                "state": self.state,
-                "texts": self.settings.texts(),
-                "changed": self.settings.changed_texts(),
-                "unused": [*self.settings.unused(), *replaced],
-                "files": [file.name for file in self.files],
-                "notes": self.notes,
-                "error": self.error,
-                "previewing": self._work is not None and self.state != "running",
-                "current": self.panel is not None or self._showing_first_figure,
-                **news,
-            }
+        experiment, shown = self.experiment, None
+        if panel := experiment.panel:
+            with self._catching():
+                shown = picture(panel, panel is not self._pictured, experiment.has_run)
+            self._pictured = panel
+        try:
+            return self._encode(self._report(shown))
+        except (TypeError, ValueError) as error:
+            self._fail(LabError(f"The figure cannot be drawn: {error}."))
+            return self._encode(self._report(None))
+        finally:
+            self._verdict, self._deliveries = None, []
+
+    def _report(self, shown: Picture | None) -> Report:
+        experiment, settings = self.experiment, self.experiment.settings
+        replaced = experiment.kind.own_replaces if experiment.context.own else ()
+        return Report(
+            state=self.state,
+            picture=shown,
+            is_current=bool(shown) or experiment.is_first_figure,
+            is_previewing=bool(self.scheduler.work) and not self.is_running,
+            texts=settings.texts(),
+            changed=settings.changed_texts(),
+            unused=[*settings.unused(), *replaced],
+            files=[file.name for file in (*settings.files, experiment.weights) if file],
+            took_files=self._took_files,
+            notes=experiment.notes,
+            error=self.error,
+            detour=experiment.panel.detour_taken if experiment.panel else "",
+            verdict=self._verdict,
+            deliveries=self._deliveries,
         )
 
-    def _news(self) -> Frame:
-        news: Frame = {"verdict": self._verdict}
-        self._verdict = None
-        if panel := self.panel:
-            try:
-                with explaining_failures():
-                    news["picture"] = picture(panel, with_scene=self._sent is not panel)
-            except LabError as error:
-                self.panel = None
-                self._fail(error)
-            news |= panel.outbox
-            self._sent, panel.outbox = self.panel, {}
-        return news
+    def _take(self, outcome: Any) -> None:
+        if isinstance(outcome, Mapping):
+            self.change(self.experiment.settings.as_texts(outcome))
+        elif isinstance(outcome, Upload):
+            self._deliveries.append(Delivery([sent(outcome)]))
+        elif isinstance(outcome, Handover):
+            self._deliveries.append(Delivery(list(map(sent, outcome.files)), outcome.panel))
+        elif isinstance(outcome, Iterator):
+            self.scheduler.start(outcome)
+            self.is_running, self.is_done, self.error = True, False, ""
 
-    def _restart(self) -> Panel:
-        self.panel, self._work, self.state, self.error = None, None, "ready", ""
-        self._showing_first_figure = False
-        self.panel = self.kind(self.settings)
-        return self.panel
+    def _preview(self) -> None:
+        panel = self.experiment.panel
+        self.scheduler.start(panel.preview() if panel and not self.error else None)
 
-    def _catch_up(self) -> None:
-        """The reader touched the first figure, so the model behind it must really exist here."""
-        panel = self.kind(self.settings)
-        panel.complete()
-        self.panel, self._showing_first_figure = panel, False
-
-    def _settle(self) -> None:
-        self._work = None
-        self.state = "done" if self.panel and self.panel.finished else "ready"
+    def _rest(self) -> None:
+        self.is_running, self.is_done, self.error = False, False, ""
+        self.scheduler.start(None)
 
     def _fail(self, error: LabError) -> None:
-        self._work, self.state, self.error = None, "error", str(error)
-        if isinstance(error, MissingDataError):
-            self.wanted_file = error.file
+        self.scheduler.start(None)
+        self.error = str(error)
+        self.wanted_file = error.file if isinstance(error, MissingDataError) else ""
+        self.is_running &= bool(self.wanted_file)  # a run goes on after a download
+
+    @contextmanager
+    def _catching(self) -> Iterator[None]:
+        try:
+            with explaining_failures():
+                yield
+        except LabError as error:
+            self._fail(error)

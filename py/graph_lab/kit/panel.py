@@ -1,45 +1,31 @@
 """What a panel declares. Its controls, links, command line and reference table follow from it."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeAlias
-
-import numpy as np
 
 from ..errors import LabError
 from ..nn import Module
 from ..uploads import Preview, Upload
 from ..waiting import Wait
+from .charts import Chart
+from .formats import Format
 from .own_function import OwnFunction
 from .settings import Settings
 
 # Long work is a generator, so that it can be paused at any `yield`. Each yields how many seconds
-# a reader should have to watch that piece. The host asks for a frame when it has time to draw one.
+# a reader should have to watch that piece. The host asks for a figure when it has time to draw one.
 Work: TypeAlias = Iterator[float]
-Frame: TypeAlias = dict[str, Any]
-
-
-@contextmanager
-def explaining_failures() -> Iterator[None]:
-    """For all of a panel's work. It reports divergence itself, so NumPy need not warn."""
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    except MemoryError:
-        raise LabError(
-            "There is not enough memory for this. Try less data, or a smaller network."
-        ) from None
 
 
 class Metric(NamedTuple):
     name: str
     label: str
-    format: str = "number"  # the others are in `formatAs`, in site/charts/format.ts
+    format: Format = "number"
 
 
 class Action(NamedTuple):
-    """A button. `name` is a method that takes no arguments, or a button that the view handles."""
+    """A button. `name` is `reset`, `reseed`, or a method that takes no arguments."""
 
     name: str
     label: str
@@ -51,26 +37,48 @@ class Preset(NamedTuple):
     settings: Mapping[str, str]
 
 
+class Handover(NamedTuple):
+    """Files for another panel to load."""
+
+    panel: str
+    files: Sequence[Upload]
+
+
 class Panel:
-    """One instance is one experiment. Changing a setting that is not `live` makes a new one."""
+    """One instance is one experiment. Changing a setting that is not `live` makes a new one.
+
+    A method that a button or a chart calls may return work to do, a dict of settings to change,
+    an `Upload` for the reader to save, or a `Handover`.
+    """
 
     title: ClassVar[str]
-    hint: ClassVar[str]  # what to try, in one line
-    declared: ClassVar[type[Settings]]
-    measures: ClassVar[Sequence[Metric]]
-    actions: ClassVar[Sequence[Action]]  # the first is `run`, the main action
-    gestures: ClassVar[Sequence[str]] = ()  # methods that the view calls, with arguments
+    hint: ClassVar[str] = ""  # what to try, in one line
+    declared: ClassVar[type[Settings]] = Settings
+    measures: ClassVar[Sequence[Metric]] = ()
+    # The first is `run`, the main action.
+    actions: ClassVar[Sequence[Action]] = (Action("run", "Run"), Action("reset", "Reset"))
     takes: ClassVar[str] = ""  # which files of the reader's it can use, if any
     presets: ClassVar[Sequence[Preset]] = ()
-    core: ClassVar[Sequence[str]]  # for "Show the code", each as module:name within the package
+    core: ClassVar[Sequence[str]] = ()  # for "Show the code", as module:name within the package
     own_name: ClassVar[str] = ""  # of a function that the reader can supply
     own_replaces: ClassVar[Sequence[str]] = ()  # the settings that then have no effect
-    own: ClassVar[OwnFunction | None] = None  # only ever set in the worker for the reader's code
+    survives_errors: ClassVar[bool] = False  # after one, `run` goes on and does not start afresh
+
+    understood: Preview | None = None  # of the reader's files
+    detour = ""  # what the reader did to this run that its settings do not record
 
     def __init__(self, settings: Any) -> None:
         self.settings = settings
-        self.understood: Preview | None = None  # of the reader's files
-        self.outbox: Frame = {}  # sent to the page once: a `download`, or a `handover`
+
+    @property
+    def own(self) -> OwnFunction | None:
+        own: OwnFunction | None = self.settings.context.own
+        return own
+
+    @property
+    def detour_taken(self) -> str:
+        """Why a link or a script would not repeat this run, if it would not."""
+        return f"your own {self.own_name} drives it" if self.own else self.detour
 
     def only_file(self) -> Upload:
         if len(self.settings.files) > 1:
@@ -85,8 +93,8 @@ class Panel:
     def restored(self, epoch: int) -> None:
         """Saved weights have just been put into `networks`."""
 
-    def offer(self, name: str, content: bytes) -> None:
-        self.outbox["download"] = {"name": name, "content": np.frombuffer(content, np.uint8)}
+    def train_further(self) -> None:
+        """Make a run that has finished go on from its weights."""
 
     @property
     def finished(self) -> bool:
@@ -97,28 +105,27 @@ class Panel:
     def run_label(self) -> str:
         return self.actions[0].label
 
+    def idle_actions(self) -> Collection[str]:
+        """The names of the `actions` that can do nothing now."""
+        return ()
+
     def run(self) -> Work:
         """The main action, from wherever it was paused."""
         raise NotImplementedError
 
     def preview(self) -> Work:
-        """Work that starts by itself whenever the settings change, so that the figure keeps up."""
+        """Work that starts by itself after a change or a pause, so that the figure keeps up."""
         yield from ()
 
     def metrics(self) -> Mapping[str, float | str]:
-        """The values of those `measures` that apply now."""
-        raise NotImplementedError
+        """The values of those `measures` that apply now. Asking changes nothing."""
+        return {}
 
     def summary(self) -> str:
         """The figure in words."""
         raise NotImplementedError
 
-    def scene(self) -> Frame:
-        """What the view needs that never changes in this experiment. It is sent once."""
-        return {}
-
-    def frame(self) -> Frame:
-        """What the view needs of the present moment."""
+    def figure(self) -> Sequence[Chart]:
         raise NotImplementedError
 
     def complete(self) -> None:

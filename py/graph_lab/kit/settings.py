@@ -4,8 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
+from ..llm.session import Session
 from ..uploads import Upload
 from .controls import Setting
+from .own_function import OwnFunction
+
+
+class Context(NamedTuple):
+    """What a run is given beside its settings and files."""
+
+    session: Session
+    own: OwnFunction | None = None  # the reader's, in the place of one of the panel's
 
 
 class Recipe(NamedTuple):
@@ -21,8 +30,11 @@ class Settings:
     replaced_by_file: ClassVar[Sequence[str]] = ()  # they choose built-in data
     recipes: ClassVar[Sequence[Recipe]] = ()
 
-    def __init__(self, texts: Mapping[str, str], files: Sequence[Upload] = ()) -> None:
-        """Read `texts`. A value that is not valid gets its default, and a line in `faults`."""
+    def __init__(
+        self, texts: Mapping[str, str], files: Sequence[Upload] = (), context: Context | None = None
+    ) -> None:
+        """Read `texts`. A value that is not valid gets its default, and a line in `errors`."""
+        self.context = context or Context(Session())
         self.files, self.source = tuple(files), "file" if files else "lab"
         self.errors: dict[str, str] = {}
         given = self._parse(texts)
@@ -46,6 +58,14 @@ class Settings:
     def conflicts(self) -> Iterator[tuple[str, str]]:
         """Values that are each valid but do not go together: whose fault it is, and why."""
         yield from ()
+
+    def labelled_errors(self) -> list[str]:
+        """The `errors` as a page gives them, with each control's label in place of its name."""
+        controls = self.by_name()
+        return [
+            controls[name].label + error.removeprefix(name) if name in controls else error
+            for name, error in self.errors.items()
+        ]
 
     def _parse(self, texts: Mapping[str, str]) -> dict[str, object]:
         given, controls = {}, self.by_name()
@@ -76,8 +96,11 @@ class Settings:
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.by_name()}
 
+    def as_texts(self, values: Mapping[str, object]) -> dict[str, str]:
+        return {name: self.by_name()[name].format(value) for name, value in values.items()}
+
     def texts(self) -> dict[str, str]:
-        return {name: self.by_name()[name].format(v) for name, v in self.values().items()}
+        return self.as_texts(self.values())
 
     def changed_texts(self) -> dict[str, str]:
         """All that a link needs."""

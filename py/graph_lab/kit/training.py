@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar, Unpack
+from typing import Any, ClassVar, NamedTuple, Unpack
 
 import numpy as np
 
 from .. import nn
+from ..arrays import Array
 from ..errors import LabError
 from ..training import cosine_rate
+from .charts import Curves, Series
 from .controls import Choice, Integer, Number, Traits, decades, whole_decades
-from .panel import Action, Frame, Panel, Work
+from .panel import Action, Panel, Work
 from .settings import Settings
 
 _DIVERGED_LOSS = 1e6
@@ -27,7 +29,7 @@ class PacedSettings(Settings):
 
 
 def learning_rate(default: float, highest: float = 10, **traits: Unpack[Traits]) -> Number:
-    traits["live"] = True
+    traits["steers"] = True
     return Number(
         default,
         decades(0.00001, highest),
@@ -43,7 +45,7 @@ def epochs(
     help: str = "How many passes over the data a run makes.",
     **traits: Unpack[Traits],
 ) -> Integer:
-    traits["live"] = True
+    traits["steers"] = True
     return Integer(default, whole_decades(1, most), "Epochs", help, **traits)
 
 
@@ -52,7 +54,7 @@ def stride(points: int) -> int:
     return 1 << (points // _CURVE_POINTS).bit_length()
 
 
-class Curves:
+class History:
     """Named values over the epochs."""
 
     def __init__(self) -> None:
@@ -61,10 +63,19 @@ class Curves:
     def add(self, epoch: int, values: Mapping[str, float]) -> None:
         self.rows.append({"epoch": epoch, **values})
 
-    def frame(self) -> Frame:
+    def columns(self) -> dict[str, Array]:
         """Few enough points to draw quickly, however long the run, with the newest among them."""
         rows = [*self.rows[: -1 : stride(len(self.rows))], self.rows[-1]]
         return {name: np.array([row[name] for row in rows], np.float32) for name in rows[-1]}
+
+
+class Line(NamedTuple):
+    """How to draw one of a history's values."""
+
+    name: str
+    label: str
+    colour: str = "model"
+    dashed: bool = False
 
 
 class TrainingPanel(Panel):
@@ -82,8 +93,8 @@ class TrainingPanel(Panel):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self.epoch = 0
-        self.counted_from = self._restored_at = 0
-        self.curves = Curves()
+        self.counted_from = self._rested_at = 0
+        self.history = History()
         self._epoch_in_progress: Iterator[None] | None = None
 
     def train_epoch(self) -> Iterator[float]:
@@ -94,24 +105,38 @@ class TrainingPanel(Panel):
         return {"model": self.model}
 
     def restored(self, epoch: int) -> None:
-        self.epoch = self._restored_at = epoch
-        self.curves = Curves()
+        self.epoch = self._rested_at = epoch
+        self.history = History()
         self.record()
+
+    def train_further(self) -> None:
+        self.counted_from = self.epoch
 
     def is_due(self, every: int) -> bool:
         """For a test that costs too much to make after every epoch."""
-        return self.epoch % every == 0 or self.epoch == self._restored_at or not self.is_training
+        return self.epoch % every == 0 or self.epoch == self._rested_at or not self.is_training
 
     def record(self) -> None:
-        """Add this epoch to `curves`."""
+        """Add this epoch to `history`."""
+
+    def curves(self, caption: str, *lines: Line, **look: Any) -> Curves:
+        """A chart of the history, without the lines that it has no values for."""
+        columns = self.history.columns()
+        series = [Series(x.label, columns[x.name], *x[2:]) for x in lines if x.name in columns]
+        look = {"x_label": "epoch", "x_range": (0, self.last_epoch), **look}
+        return Curves(columns["epoch"], series, caption=caption, **look)
+
+    @property
+    def last_epoch(self) -> int:
+        return int(self.counted_from + self.settings.epochs)
 
     @property
     def finished(self) -> bool:
-        return bool(self.epoch >= self.counted_from + self.settings.epochs)
+        return self.epoch >= self.last_epoch
 
     @property
     def progress(self) -> float:
-        return float(min(self.epoch / self.settings.epochs, 1))
+        return float(min((self.epoch - self.counted_from) / self.settings.epochs, 1))
 
     @property
     def cosine_rate(self) -> float:
@@ -127,11 +152,23 @@ class TrainingPanel(Panel):
 
     def train(self) -> Work:
         while self.is_training:
-            yield from self.step()
+            yield from self._next_epoch()
             if self.is_training:
                 yield 1 / self.epochs_a_second
 
     def step(self) -> Work:
+        yield from self._next_epoch()
+        yield from self.preview()
+
+    def preview(self) -> Work:
+        """A run rests at the end of an epoch, and with that epoch's figures."""
+        if self._epoch_in_progress:
+            yield from self._next_epoch()
+        if self.history.rows and self.history.rows[-1]["epoch"] != self.epoch:
+            self._rested_at = self.epoch
+            self.record()
+
+    def _next_epoch(self) -> Work:
         # The epoch is kept on the panel, so that a pause in the middle of it changes nothing.
         self._epoch_in_progress = self._epoch_in_progress or self._guarded_epoch()
         for _ in self._epoch_in_progress:

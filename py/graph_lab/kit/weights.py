@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..errors import LabError
 from ..uploads import MOST_BYTES, Upload
 from .migration import arrays_of_version_1, settings_of_version_1
 from .panel import Panel
+from .settings import Context
 
 WEIGHTS_VERSION = 2
 _LARGEST_WEIGHTS = 200_000_000
@@ -28,10 +30,6 @@ def saved(name: str, panel: Panel) -> bytes:
         arrays |= {f"{owner}.{key}": x.numpy() for key, x in network.state_dict().items()}
     np.savez_compressed(content := io.BytesIO(), **arrays)
     return content.getvalue()
-
-
-def is_weights(file: Upload) -> bool:
-    return file.name.lower().endswith(".npz")
 
 
 class SavedWeights:
@@ -78,19 +76,23 @@ class SavedWeights:
 
 
 def set_up(
-    name: str, kind: type[Panel], texts: dict[str, str], files: list[Upload]
-) -> tuple[Panel, bool]:
-    """A panel on the reader's files, and whether weights were among them."""
-    data = [file for file in files if not is_weights(file)]
+    name: str,
+    kind: type[Panel],
+    texts: Mapping[str, str],
+    files: Sequence[Upload],
+    context: Context | None = None,
+) -> tuple[Panel, Upload | None]:
+    """A panel on the reader's files, and the file of weights if one was among them."""
+    data = [file for file in files if not file.is_weights]
     found = next((SavedWeights(file, name) for file in files if file not in data), None)
     if data and not kind.takes:
         raise LabError(f"The {name} panel takes no data files.")
     if any(len(file.content) > MOST_BYTES for file in files):
         raise LabError(f"A file may be at most {MOST_BYTES // 10**6} MB.")
-    settings = kind.declared({**found.texts, **texts} if found else texts, data)
+    settings = kind.declared({**found.texts, **texts} if found else texts, data, context)
     if settings.errors:
         raise LabError(" ".join(settings.errors.values()))
     panel = kind(settings)
     if found:
         found.put_into(panel)
-    return panel, bool(found)
+    return panel, found.file if found else None

@@ -1,30 +1,60 @@
-"""Frames as bytes: the length of a JSON header, the header, then the arrays that it points to."""
+"""Reports as bytes: the length of a JSON header, the header, then the arrays that it points to."""
 
 import json
+from dataclasses import is_dataclass
+from types import MethodType
 
 import numpy as np
+
+from ..autograd import Tensor
+from .controls import Setting
 
 # What each kind of array travels as. Bytes stay bytes.
 _TYPES = {"f": "float32", "i": "int32", "u": "int32", "b": "uint8"}
 
 
-def encode(message: object) -> bytes:
-    body = bytearray()
+class Encoder:
+    """An array that the last message also had is not sent again, nor drawn again by the page."""
 
-    def place(value: object) -> object:
-        if isinstance(value, np.generic):
-            return value.item()
-        if not isinstance(value, np.ndarray):
-            raise TypeError(f"a frame cannot hold {type(value).__name__}")
-        kind = "uint8" if value.dtype == np.uint8 else _TYPES[value.dtype.kind]
-        pointer = {"$array": [kind, len(body), value.size]}
-        body.extend(value.astype(kind, copy=False).tobytes())
-        body.extend(bytes(-len(body) % 4))  # typed arrays must start on a multiple of four
-        return pointer
+    def __init__(self) -> None:
+        self._sent: dict[object, int] = {}
 
-    header = json.dumps(message, default=place, separators=(",", ":"), allow_nan=False).encode()
-    header += b" " * (-len(header) % 4)
-    return len(header).to_bytes(4, "little") + header + body
+    def __call__(self, message: object) -> bytes:
+        body, arrays = bytearray(), list[object]()
+
+        def place(array: np.ndarray) -> object:
+            kind = "uint8" if array.dtype == np.uint8 else _TYPES[array.dtype.kind]
+            content = array.astype(kind, copy=False).tobytes()
+            arrays.append(key := (kind, array.shape, content))
+            if key in self._sent:
+                return {"$same": self._sent[key]}
+            pointer = {"$array": [kind, len(body), array.shape]}
+            body.extend(content)
+            body.extend(bytes(-len(body) % 4))  # typed arrays must start on a multiple of four
+            return pointer
+
+        def plain(value: object) -> object:
+            if isinstance(value, np.ndarray) and value.dtype.kind in _TYPES:
+                return place(value)
+            if is_dataclass(value):
+                return {"kind": type(value).__name__, **vars(value)}
+            if isinstance(value, np.generic | np.ndarray):
+                return value.tolist()
+            if isinstance(value, Tensor):
+                return value.numpy()
+            if isinstance(value, range):
+                return list(value)
+            if isinstance(value, Setting):
+                return {"setting": value.name}
+            if isinstance(value, MethodType):
+                return {"method": value.__name__}
+            hint = "; a handler must be a setting or a method" if callable(value) else ""
+            raise TypeError(f"a chart cannot hold a {type(value).__name__}{hint}")
+
+        header = json.dumps(message, default=plain, separators=(",", ":"), allow_nan=False).encode()
+        header += b" " * (-len(header) % 4)
+        self._sent = {key: place for place, key in enumerate(arrays)}
+        return len(header).to_bytes(4, "little") + header + body
 
 
 def shades(values: np.ndarray, low: float = 0, high: float = 1) -> np.ndarray:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import LabError, MissingDataError
 from ..kit.own_function import OwnFunction
-from ..panels import load
+from ..panels import Lab, load
 from . import plots
 from .helping import help
 from .output import Output, Show
@@ -56,8 +56,7 @@ def _test(tests: str, names: dict[str, Any]) -> CellError | None:
     return None
 
 
-def _lend(panel: str, code: str, names: dict[str, Any]) -> None:
-    """From now on, that panel uses the reader's function when it runs in this interpreter."""
+def _own_function(panel: str, code: str, names: dict[str, Any]) -> OwnFunction:
     kind = load(panel)
     if not callable(function := names.get(kind.own_name)):
         raise NameError(f"define {kind.own_name}, which is what the figure calls")
@@ -66,11 +65,14 @@ def _lend(panel: str, code: str, names: dict[str, Any]) -> None:
         _remember(code)  # another cell may have run since
         return LabError(explain(error).message)
 
-    kind.own = OwnFunction(kind.own_name, function, fail)
+    return OwnFunction(kind.own_name, function, fail)
 
 
-async def run(code: str, tests: str, drives: str, show: Show) -> str:
-    """JSON: a fault's `message` and `line`, or a `wanted` file to fetch first, or neither."""
+async def run(code: str, tests: str, drives: str, show: Show, lab: Lab | None = None) -> str:
+    """JSON: a fault's `message` and `line`, or a `wanted` file to fetch first, or neither.
+
+    The function for the panel that the cell `drives` is lent to `lab`.
+    """
     output, outcome = Output(show), {}
     names = {
         "__name__": "__main__",
@@ -80,8 +82,8 @@ async def run(code: str, tests: str, drives: str, show: Show) -> str:
     with redirect_stdout(output), redirect_stderr(output):
         try:
             await _execute(code, names)
-            if drives:
-                _lend(drives, code, names)
+            if drives and lab:
+                lab.lent[drives] = _own_function(drives, code, names)
             if fault := _test(tests, names):
                 outcome = fault._asdict()
         except BaseException as error:  # SystemExit too, which would end the interpreter

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Generator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypedDict, TypeVar
 
 CONTEXT_TOKENS = 4096
 ATTEMPTS = 3  # a reply that cannot be parsed is asked for again with another seed
@@ -61,11 +61,18 @@ class Reply(NamedTuple):
     value: Any  # what `parse` made of it
     recording: Recording
 
-    def shown(self) -> dict[str, Any]:
+    def shown(self) -> "Shown":
         """For the page, which always says where a reply came from."""
         request, raw, cut, _, date = self.recording
         text = self.value if isinstance(self.value, str) else raw
         return {"text": text.strip(), "cut": cut, "model": request["model"], "date": date}
+
+
+class Shown(TypedDict):
+    text: str
+    cut: bool
+    model: str
+    date: str
 
 
 T = TypeVar("T")

@@ -1,60 +1,58 @@
-"""The one client that a page's panels, or a command, share."""
+"""The client that a page's panels, or a command, share, and the replies that it starts with."""
 
 import json
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache as cached
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..errors import LabError, MissingDataError
 from ..files import PACKAGE, locate
-from . import cache
-from .asking import Recording
-from .client import Client
-from .server import Transport
+
+if TYPE_CHECKING:  # most visits use no language model, so these are kept out of the start-up
+    from .asking import Recording
+    from .client import Client
+    from .server import Transport
 
 SHIPPED = PACKAGE / "recordings" / "replies.json"
 RECORDED_MODEL = "smollm2-instruct:1.7b"
 
 
+@cached
+def _shipped() -> "list[Recording]":
+    from .cache import read
+
+    return read(locate(SHIPPED, "The recorded replies are missing.").read_bytes(), SHIPPED.name)
+
+
 class Session:
-    """In a page, the worker sets `transport`, `stored` and `store` before the first use."""
+    """A worker sets `stored` to None, and when that is missed, sets it, `transport` and `store`."""
 
-    transport: Transport | None = None
-    stored: str | None = None  # a JSON list of files, each with one reply
-    store: Callable[[str], None] | None = None
-    can_store = True
-    _client: Client | None = None
-
-    def __init__(self) -> None:
-        self.own: list[Recording] = []  # all but the shipped replies
+    def __init__(self, replies: "Sequence[Recording]" = ()) -> None:
+        self.replies = replies  # they come before the shipped ones
+        self.transport: Transport | None = None
+        self.stored: str | None = "[]"  # a JSON list of files, each with one reply
+        self.store: Callable[[str], None] | None = None
+        self.can_store = True
+        self.own: list[Recording] = []  # those that this browser has added
         self.damaged = 0
 
-    def _keep(self, recording: Recording) -> None:
-        self.own.append(recording)
-        if self.store:
-            self.store(cache.write([recording]))
+    @cached_property
+    def client(self) -> "Client":
+        from . import cache
+        from .client import Client
 
-    @property
-    def client(self) -> Client:
-        if not self._client:
-            if sys.platform == "emscripten" and self.stored is None:
-                raise MissingDataError("stored replies", "The stored replies could not be opened.")
-            shipped = locate(SHIPPED, "The recorded replies are missing.").read_bytes()
-            self._restore()
-            self._client = Client(
-                cache.Cache([*cache.read(shipped, SHIPPED.name), *self.own]), self._keep
-            )
-        return self._client
+        def keep(recording: "Recording") -> None:
+            self.own.append(recording)
+            if self.store:
+                self.store(cache.write([recording]))
 
-    @client.setter
-    def client(self, client: Client) -> None:
-        self._client = client
-
-    def _restore(self) -> None:
-        for file in json.loads(self.stored or "[]"):
+        if self.stored is None:
+            raise MissingDataError("stored replies", "The stored replies could not be opened.")
+        shipped = _shipped()
+        for file in json.loads(self.stored):
             try:
                 self.own += cache.read(file, "a stored reply")
             except LabError:
                 self.damaged += 1  # it stays in the store, and the others still open
-
-
-SESSION = Session()
+        return Client(cache.Cache([*self.replies, *shipped, *self.own]), keep)

@@ -1,6 +1,7 @@
 """A network learns to solve a family of problems, with the objective itself as its loss."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -12,9 +13,12 @@ from ..amortized.networks import AnchorGraph, Flat
 from ..amortized.problems import ANCHORS, Problems, objective
 from ..arrays import Array, Random
 from ..autograd import Tensor, drawing_from
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import training
-from ..kit.panel import Frame, Metric, Preset
+from ..kit.formats import fixed
+from ..kit.panel import Metric, Preset
+from ..kit.training import Line
 from ..kit.wire import shades
 from ..training import Trainer
 
@@ -72,6 +76,19 @@ class Settings(training.PacedSettings):
             yield "anchors", f"must be {ANCHORS} places, or none"
 
 
+@dataclass
+class Landscape(c.Chart):
+    """One problem, on a circle or a sphere, with anchors that can be dragged."""
+
+    name: str  # when it changes, the sphere turns to show the minimum
+    anchors: Array  # [anchor, dimension]
+    offsets: c.Vector
+    heights: Array  # the objective in bytes: round the circle, or [latitude, longitude]
+    minimum: c.Vector
+    on_drag: c.Handler
+    prediction: c.Vector = ()
+
+
 class TestSet(NamedTuple):
     """Problems that no network trains on, with what the other methods achieve on them."""
 
@@ -96,7 +113,8 @@ def _test_set(dimensions: int) -> tuple[TestSet, Array]:
 @lru_cache(maxsize=1)
 def _on_show(
     dimensions: int, index: int, moved: tuple[tuple[float, float], ...]
-) -> tuple[Problems, Frame]:
+) -> tuple[Problems, Landscape, float]:
+    """The problem, its picture, and its least value."""
     problem = _test_set(dimensions)[0].problems.take(slice(index, index + 1))
     if moved:
         longitude, latitude = np.radians(moved).T
@@ -111,13 +129,16 @@ def _on_show(
         places = family.from_angles(*np.meshgrid(longitudes, latitudes)).reshape(-1, 3)
     landscape = objective(Tensor(places), problem).numpy()[0]
     place, value, _ = solvers.true_minimum(problem)
-    return problem, {
-        "anchors": problem.anchors,
-        "offsets": problem.offsets,
-        "landscape": shades(landscape, landscape.min(), landscape.max()),
-        "minimum": place,
-        "minimum_value": value[0],
-    }
+    heights = shades(landscape, landscape.min(), landscape.max())
+    drawn = Landscape(
+        f"{dimensions} {index}",
+        problem.anchors[0],
+        problem.offsets.ravel(),
+        heights if dimensions == 2 else heights.reshape(MAP_ROWS, -1),
+        place.ravel(),
+        Settings.anchors,
+    )
+    return problem, drawn, value[0]
 
 
 class Amortized(training.TrainingPanel):
@@ -182,7 +203,7 @@ class Amortized(training.TrainingPanel):
             return self.model(problems)
 
     def record(self) -> None:
-        # Testing costs as much as many steps, so between these the last one stays on show.
+        # Testing costs as much as many steps, so during a run the last one stays on show.
         if self.epoch > 3 and not self.is_due(CURVE_EVERY):
             return
         problems = self.test_set.problems
@@ -195,7 +216,7 @@ class Amortized(training.TrainingPanel):
             known = self.known_test_set.problems
             reached = objective(self._predict(known), known).numpy()[:, 0]
             self.results["train_gap_closed"] = float(self.known_test_set.gap_closed(reached))
-        self.curves.add(self.epoch, self.results)
+        self.history.add(self.epoch, self.results)
 
     @property
     def evaluations(self) -> int:
@@ -223,24 +244,52 @@ class Amortized(training.TrainingPanel):
             f"Training used {self.evaluations:,}."
         )
 
-    def scene(self) -> Frame:
-        return {
-            "dimensions": self.dimensions,
-            "map_rows": MAP_ROWS,
-            "from_scratch": self.from_scratch,
-        }
-
-    def frame(self) -> Frame:
-        problem, drawn = _on_show(self.dimensions, self.settings.problem - 1, self.settings.anchors)
+    def figure(self) -> list[c.Chart]:
+        chosen = self.settings.problem
+        problem, drawn, least = _on_show(self.dimensions, chosen - 1, self.settings.anchors)
         prediction = self._predict(problem)
-        return {
-            **drawn,
-            "prediction": prediction.numpy(),
-            "prediction_value": objective(prediction, problem).numpy()[0, 0],
-            "each": self.each,
-            "refined": self.refined,
-            "curves": self.curves.frame(),
-        }
+        values = (
+            f"f is {fixed(objective(prediction, problem).item(), 3)} at the prediction, and "
+            f"{fixed(least, 3)} at the true minimum. Anchors 1 to {ANCHORS} have "
+            f"α = {', '.join(map(fixed, drawn.offsets))}."
+        )
+        height = "The band's thickness" if self.dimensions == 2 else "The depth of colour"
+        learning = self.curves(
+            "Gap closed by one pass of the network",
+            Line("train_gap_closed", "training set", "baseline"),
+            Line("gap_closed", "unseen"),
+            x_label="step",
+            y_range=(0, 1),
+            format="percent",
+            height=185,
+        )
+        racing = replace(
+            learning,
+            x=range(15),
+            series=[
+                c.Series("from scratch", self.from_scratch[:15], "reference"),
+                c.Series("from prediction", self.refined),
+            ],
+            x_label="gradient steps and restarts",
+            x_range=(),
+            caption="Gap closed by searching. A random guess closes none.",
+        )
+        problems = [
+            c.Button(f"No. {at}\n{fixed(100 * closed, 0)}%", Settings.problem, at, at == chosen)
+            for at, closed in enumerate(self.each, 1)
+        ]
+        caption = "Unseen problems, and the gap that the network closes on each"
+        return [
+            replace(
+                drawn,
+                prediction=prediction.numpy().ravel(),
+                caption=f"Unseen problem {chosen}. {height} is f.",
+                span=6,
+                below=[c.Note(values)],
+            ),
+            c.Stack([learning, racing], span=6),
+            c.Buttons(problems, look="tokens", caption=caption),
+        ]
 
 
 PANEL = Amortized

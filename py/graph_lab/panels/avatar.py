@@ -1,19 +1,20 @@
 """An agent improves a search by contrasting failures with successes, beside two controls."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from ..agents import avatar
 from ..agents.contrast import CONTROLS, Search
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import own_data
-from ..kit.agent import AgentPanel, role
-from ..kit.panel import Action, Frame, Metric, Preset, Work
+from ..kit.agent import AgentPanel, Quote, role
+from ..kit.formats import number
+from ..kit.panel import Action, Metric, Preset, Work
 from ..kit.settings import Recipe
 from ..kit.training import PacedSettings
 from ..llm.asking import Script
 from ..retrieval.stores import HARD_TOOLS, TOOLS
-from .retrieval import engine_for
+from .retrieval import engine_for, one_for_each_tool
 
 MOST_ROUNDS = 12
 STORE_OF = {"classic": "classic", "instructions": "hard"}
@@ -48,6 +49,7 @@ class Settings(PacedSettings):
         "Your proposals",
         "Your weights, round after round.",
         by_view=True,
+        of_data=True,
         when={"optimiser": ["you"]},
     )
     draft = p.Numbers(
@@ -58,6 +60,7 @@ class Settings(PacedSettings):
         "The weights on your sliders.",
         by_view=True,
         live=True,
+        of_data=True,
         when={"optimiser": ["you"]},
     )
     comparator = role("Comparator", "contrasts the cases")
@@ -126,6 +129,7 @@ class Avatar(AgentPanel):
         self.search, self.tools = self.searches[settings.optimiser], len(engine.collection.tools)
         is_reader = settings.optimiser == "you"
         self.rounds = len(settings.proposals) // self.tools if is_reader else settings.rounds
+        self.opened = (0, 0)  # of how many rounds the reader opened one, and which
 
     @property
     def round(self) -> int:
@@ -189,20 +193,118 @@ class Avatar(AgentPanel):
                 remarks.append(f"That is {standing} {label}.")
         return " ".join(remarks)
 
-    def frame(self) -> Frame:
-        return {
-            "session": self.session(),
-            "tools": [tool._asdict() for tool in self.search.tools],
-            "rounds": [
-                asdict(done) | {"cases": [c._asdict() for c in done.cases]}
-                for done in self.search.rounds
-            ],
-            "best": self.search.best,
-            "can_propose": self.round < MOST_ROUNDS,
-            "controls": {
-                name: [done.validation for done in self.searches[name].rounds] for name in CONTROLS
-            },
-        }
+    def idle_actions(self) -> list[str]:
+        return ["reset"] * (self.settings.optimiser == "you")
+
+    def open_round(self, index: int) -> dict[str, object]:
+        self.opened = self.round, index
+        return {}
+
+    def submit(self) -> dict[str, object]:
+        draft = one_for_each_tool(self.settings.draft, self.search.engine)
+        return {"proposals": [*self.settings.proposals, *draft]}
+
+    def figure(self) -> list[c.Chart]:
+        rounds, optimiser = self.search.rounds, self.settings.optimiser
+        at = self.opened[1] if self.opened[0] == self.round else self.round
+        chips = [
+            c.Button(
+                f"{f'Round {index}' if index else 'Start'}{' ★' * (index == self.search.best)}\n"
+                f"{done.validation:.0%}",
+                self.open_round,
+                index,
+                index == at,
+            )
+            for index, done in enumerate(rounds)
+        ]
+        weights = [
+            c.Bar(tool.name, rounds[at].weights[i], mark=rounds[at - 1].weights[i] if at else None)
+            for i, tool in enumerate(self.search.tools)
+        ]
+        return [
+            *[self.connection()] * (optimiser == "llm"),
+            c.Buttons(
+                chips,
+                look="tokens",
+                caption="The rounds, with their validation Hit@1. "
+                "The star marks the one that is kept.",
+            ),
+            self._progress(),
+            c.Bars(
+                weights,
+                (0, 1),
+                "fixed",
+                caption=f"The weights of round {at}. Ticks are those of the round before."
+                if at
+                else "The first weights",
+                span=6,
+            ),
+            # The reader is about to propose, so needs the newest cases, not those behind a round.
+            self._cases(at if optimiser == "you" else max(at - 1, 0)),
+            *self._said(at),
+            *([self._seat()] if optimiser == "you" else []),
+        ]
+
+    def _progress(self) -> c.Chart:
+        rounds = self.search.rounds
+        series = [
+            c.Series(name, [done.validation for done in self.searches[name].rounds], colour)
+            for name, colour in (("random", "baseline"), ("rule", "reference"))
+        ]
+        if own := {"llm": "LLM", "you": "you"}.get(self.settings.optimiser):
+            series.append(c.Series(f"{own}, training", [x.train for x in rounds], dashed=True))
+            series.append(c.Series(own, [x.validation for x in rounds]))
+        return c.Curves(
+            range(len(rounds)),
+            series,
+            "round",
+            x_range=(0, self.settings.rounds),
+            y_range=(0, 1),
+            format="percent",
+            height=200,
+            caption="Hit@1 on validation queries",
+            span=6,
+        )
+
+    def _cases(self, at: int) -> c.Chart:
+        rows: list[list[c.Cell]] = [
+            [
+                c.Tinted(f"✕ {query}", "wrong") if failed else f"✓ {query}",
+                *(
+                    "=" if a == b else f"{number(a)} / {number(b)}"
+                    for a, b in zip(right, rival, strict=True)
+                ),
+            ]
+            for query, failed, right, rival in self.search.rounds[at].cases
+        ]
+        caption = f"Cases contrasted for round {at + 1}: the right item's scores / its rival's"
+        return c.Table(["Query", *(tool.name for tool in self.search.tools)], rows, caption=caption)
+
+    def _said(self, at: int) -> list[c.Chart]:
+        notes = self.search.rounds[at].notes
+        if "reasoning" not in notes:
+            return []
+        said: list[c.Chart] = [Quote("Comparator", notes["reasoning"])]
+        if plan := notes.get("plan"):
+            said.append(Quote("Actor", plan | {"text": " ".join(plan["text"].split())}))
+        said.append(c.Fold("The prompt", [c.Note(notes["prompt"])]))
+        return [c.Stack(said, caption="What the model said")]
+
+    def _seat(self) -> c.Chart:
+        tools, is_over = self.search.tools, self.round >= MOST_ROUNDS
+        buttons = [
+            c.Button("Submit these weights", self.submit, disabled=is_over, once=True),
+            c.Button("Start again", Settings.proposals, "", disabled=not self.settings.proposals),
+        ]
+        return c.Sliders(
+            [tool.name for tool in tools],
+            one_for_each_tool(self.settings.draft, self.search.engine),
+            Settings.draft,
+            helps=[tool.help for tool in tools],
+            caption="Your next proposal",
+            span=6,
+            below=[c.Buttons(buttons)],
+        )
 
 
 PANEL = Avatar

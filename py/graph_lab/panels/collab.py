@@ -1,21 +1,34 @@
 """Answer now, or ask first? Simulated futures judge a reply by where the conversation ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..agents.collab import FUTURES, POLICIES, Cast, Future, assistant_turn
 from ..agents.rewards import Outcomes
 from ..agents.tasks import TASKS, Task
+from ..arrays import Array
 from ..errors import LabError
+from ..kit import charts as c
 from ..kit import controls as p
-from ..kit.agent import SESSION_GESTURES, AgentPanel, role
-from ..kit.panel import Action, Frame, Metric, Preset, Work
+from ..kit.agent import AgentPanel, Quote, role
+from ..kit.formats import fixed
+from ..kit.panel import Action, Metric, Preset, Work
 from ..kit.training import PacedSettings
 from ..llm.asking import Reply, Script
 
 HIGHEST_COST = 0.05
 OWN = {"request": ["own"]}
+POLICY_NAMES = ("Answer now", "Ask first")
+
+
+@dataclass
+class Chat(c.Chart):
+    """The reader plays the person."""
+
+    said: Sequence[str]
+    replies: Sequence[Quote]
 
 
 class Settings(PacedSettings):
@@ -79,12 +92,29 @@ def _outcomes(trials: list[Trial]) -> Outcomes:
     return Outcomes(*np.moveaxis(np.array(table, float), -1, 0))
 
 
-def _judged(reply: Reply | None) -> Frame | None:
-    return (
-        reply.shown() | {"text": reply.value["reason"], "score": reply.value["score"]}
-        if reply
-        else None
-    )
+def _judged(judge: str, reply: Reply | None) -> list[c.Chart]:
+    if not reply:
+        return []
+    said = reply.shown()
+    said["text"] = reply.value["reason"]
+    return [Quote(f"{judge}, {reply.value['score']} of 10", said)]
+
+
+def _spread(rewards: Array) -> str:
+    return f"{fixed(rewards.mean())} ({fixed(rewards.min(), 1)} to {fixed(rewards.max(), 1)})"
+
+
+def _transcript(future: Future, task: Task) -> list[c.Chart]:
+    speakers = ("Simulated user", "Assistant")
+    lines: list[c.Chart] = [
+        Quote(speakers[at % 2], turn.shown()) for at, turn in enumerate(future.turns[1:])
+    ]
+    lines += _judged("Judge", future.verdict)
+    if future.verdict and task.constraints:
+        checks = zip(future.checks(task), task.constraints, strict=True)
+        checked = ", ".join(f"{'✓' if holds else '✕'} {rule.label}" for holds, rule in checks)
+        lines.append(c.Note(f"Checked in code: {checked}"))
+    return lines
 
 
 class Collab(AgentPanel):
@@ -102,7 +132,6 @@ class Collab(AgentPanel):
         Metric("flip_word_cost", "Word cost where it flips"),
     )
     actions = (Action("run", "Run"), Action("cancel", "Cancel"), Action("reset", "Reset"))
-    gestures = (*SESSION_GESTURES, "say", "forget")
     presets = (
         Preset("A vague request", "The person knows what they want, and has not said it.", {}),
         Preset(
@@ -119,6 +148,7 @@ class Collab(AgentPanel):
         request, intent = settings.own_request.strip(), settings.own_intent.strip()
         self.own_trial = Trial(Task("Your own", request, intent or request, (), bool(intent)))
         self.chat: list[tuple[str, Reply]] = []
+        self.predictions: dict[str, int] = {}  # for each request, the policy that the reader backed
 
     @property
     def trials(self) -> dict[str, Trial]:
@@ -188,48 +218,82 @@ class Collab(AgentPanel):
             f"fixed policy. With {FUTURES} futures each, small differences are chance."
         )
 
-    def _tree(self, trial: Trial) -> Frame:
-        task = trial.task
-        branches = [
-            [
-                {
-                    "turns": [reply.shown() for reply in future.turns],
-                    "single_turn": _judged(future.single_turn),
-                    "verdict": _judged(future.verdict),
-                    "checks": future.checks(task) if future.verdict else [],
-                }
-                for future in futures
-            ]
-            for futures in trial.futures
-        ]
-        tree = {"request": task.request, "intent": task.intent, "branches": branches}
-        return tree | {"constraints": [constraint.label for constraint in task.constraints]}
+    def predict(self, policy: int) -> dict[str, object]:
+        self.predictions[self.settings.request] = policy
+        return {}
 
-    def frame(self) -> Frame:
-        cost, done = self.settings.word_cost, self._done()
-        frame: Frame = {
-            "session": self.session(),
-            "tree": self._tree(self.trials[self.settings.request]),
-            "chat": [(text, reply.shown()) for text, reply in self.chat],
-            "results": [],
-        }
-        for name, trial in self.trials.items():
-            if trial.finished:
-                outcomes = _outcomes([trial])
-                frame["results"].append(
-                    {
-                        "name": name,
-                        "label": trial.task.label,
-                        "is_vague": trial.task.is_vague,
-                        "quality": outcomes.quality[0].tolist(),
-                        "words": outcomes.words[0].tolist(),
-                        "rewards": outcomes.rewards(cost)[0].tolist(),
-                    }
-                )
-        if done:
-            ends = [_outcomes(done).rewards(end).mean((0, 2)) for end in (0, HIGHEST_COST)]
-            frame["lines"] = {"costs": (0, HIGHEST_COST), "rewards": np.transpose(ends).tolist()}
-        return frame
+    def figure(self) -> list[c.Chart]:
+        trial = self.trials[self.settings.request]
+        figure: list[c.Chart] = [
+            self.connection(),
+            c.Stack([], caption=f"The person writes: “{trial.task.request}”"),
+            *(self._branch(trial, policy) for policy in range(len(POLICIES))),
+        ]
+        if trial.finished and (backed := self.predictions.get(self.settings.request)) is not None:
+            means = _outcomes([trial]).rewards(self.settings.word_cost)[0].mean(1)
+            lead = means[backed] - means[1 - backed]
+            outcome = f"Your choice ended {abs(lead):.2f} {'ahead' if lead > 0 else 'behind'}."
+            intent = f"The hidden intent was: “{trial.task.intent}”"
+            figure.append(c.Note(f"{outcome if lead else 'They ended level.'} {intent}"))
+        if self._done():
+            title = "Reveal every request, and where the preference flips"
+            figure.append(c.Fold(title, [self._rewards(), self._flip()]))
+        if self.client.server:
+            replies = [Quote("Assistant", reply.shown()) for _, reply in self.chat]
+            said = [text for text, _ in self.chat]
+            figure.append(Chat(said, replies, caption="Play the user yourself"))
+        return figure
+
+    def _branch(self, trial: Trial, policy: int) -> c.Chart:
+        """One policy's first reply and, once the reader has predicted, the futures that follow."""
+        futures, name = trial.futures[policy], POLICY_NAMES[policy]
+        parts: list[c.Chart] = [Quote("Assistant", turn.shown()) for turn in futures[0].turns[:1]]
+        parts += _judged("Single-turn judge", futures[0].single_turn)
+        if self.settings.request not in self.predictions:
+            guess = c.Button(f"“{name}” will end better", self.predict, policy)
+            parts += [c.Buttons([guess])] * bool(futures[0].single_turn)
+            return c.Stack(parts, caption=name, span=6)
+        earned, total = ["not finished"] * FUTURES, []
+        if trial.finished:
+            outcomes = _outcomes([trial])
+            rewards = outcomes.rewards(self.settings.word_cost)[0, policy]
+            each = zip(outcomes.quality[0, policy], outcomes.words[0, policy], rewards, strict=True)
+            earned = [
+                f"quality {q:.1f}, {words:.0f} words, reward {fixed(r)}" for q, words, r in each
+            ]
+            total = [c.Stack([], caption=f"Multiturn reward: {_spread(rewards)}")]
+        parts += [
+            c.Fold(f"Future {at + 1}: {earned[at]}", _transcript(future, trial.task))
+            for at, future in enumerate(futures)
+        ]
+        return c.Stack([*parts, *total], caption=name, span=6)
+
+    def _rewards(self) -> c.Chart:
+        rows: list[list[c.Cell]] = []
+        for trial in self._done():
+            rewards = _outcomes([trial]).rewards(self.settings.word_cost)[0]
+            gain = rewards[1].mean() - rewards[0].mean()
+            pays = c.Tinted("+" * int(gain > 0) + fixed(gain), "reference" if gain > 0 else "wrong")
+            kind = "vague" if trial.task.is_vague else "clear"
+            rows.append([f"{trial.task.label} ({kind})", *map(_spread, rewards), pays])
+        caption = "Multiturn reward: the mean, and the range of the futures"
+        return c.Table(["Request", *POLICY_NAMES, "Asking pays"], rows, caption=caption, span=7)
+
+    def _flip(self) -> c.Chart:
+        outcomes, costs = _outcomes(self._done()), (0, HIGHEST_COST)
+        ends = np.transpose([outcomes.rewards(cost).mean((0, 2)) for cost in costs])
+        flip = outcomes.flip()
+        flip = flip if flip and flip <= HIGHEST_COST else None
+        said = f"flips at {flip:.4f}, the dotted line" if flip else "does not flip in this range"
+        return c.Curves(
+            costs,
+            list(map(c.Series, POLICY_NAMES, ends, ("baseline", "model"))),
+            "cost of a word",
+            marker=flip,
+            caption="Mean reward, by the cost of a word",
+            span=5,
+            below=[c.Note(f"The preference {said}.")],
+        )
 
 
 PANEL = Collab

@@ -1,6 +1,7 @@
 """A graph attention network learns which neighbours to listen to, with each step's numbers."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,21 +14,30 @@ from ..errors import LabError
 from ..graphs import models
 from ..graphs.classifier import NodeClassifier
 from ..graphs.layout import force_layout
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import own_data, training
-from ..kit.panel import Frame, Metric, Preset
+from ..kit.formats import fixed
+from ..kit.panel import Metric, Preset
 from ..kit.settings import Recipe
+from ..kit.training import Line
 from ..nn import Module
 from ..nn.conv.gat import Attention
 from ..nn.conv.gcn import gcn_norm
 from ..uploads import MOST_NODES
 from ..utils import EdgeIndex, add_self_loops
+from ._attention import attention_arrows, on_circle
 
 NODES = 600
 MOST_OWN_INPUTS = 5_000_000  # numbers in each array that the reader's function is given
 UNITS = 4  # of each head in a hidden layer, few enough to write out
 FIVE_PLACES = ((0.0, 0.45), (0.45, 0.0), (0.25, 1.0), (0.75, 0.9), (1.0, 0.25))
 ATTENTIVE = {"model": ["gat", "gatv2"]}
+SCORE_RULES = {
+    "gat": "LeakyReLU(a·Whᵢ + b·Whⱼ)",
+    "gatv2": "a·LeakyReLU(Vhᵢ + Whⱼ)",
+    "own": "your function",
+}
 
 
 class Settings(training.PacedSettings):
@@ -57,7 +67,13 @@ class Settings(training.PacedSettings):
         1, range(9), "Head", "The head on show; 0 is their average.", by_view=True, live=True
     )
     node = p.Integer(
-        5, range(MOST_NODES), "Node", "The node whose steps are shown.", by_view=True, live=True
+        5,
+        range(MOST_NODES),
+        "Node",
+        "The node whose steps are shown.",
+        by_view=True,
+        live=True,
+        of_data=True,
     )
     learning_rate = training.learning_rate(0.02)
     epochs = training.epochs(200, 2000)
@@ -81,6 +97,23 @@ class Steps(NamedTuple):
     projected: Array  # [node, head, unit]
     scores: Array | None  # [edge, head]
     weights: Array  # [edge, head]
+
+
+class Incoming(NamedTuple):
+    """The steps at one node, for the head on show, with a row for each sender."""
+
+    node: int
+    head: int  # 0 is the heads' average
+    heads: int
+    senders: Array
+    projected: Array
+    scores: Array | None
+    weights: Array
+    result: Array
+
+
+def _vector(values: Array) -> str:
+    return f"({', '.join(fixed(value, 1) for value in values.tolist())})"
 
 
 def _with_loops(data: Data) -> EdgeIndex:
@@ -149,6 +182,7 @@ class GraphAttention(training.TrainingPanel):
         self.uniform_share = self._informative_share(np.ones(len(source)))
         self.shown = generated.five_witnessed() if dataset == "five" else self.data
         self.first_name = int(dataset == "five")  # the walk-through counts from 1
+        self._results: tuple[int, dict[str, float]] | None = None
         self.record()
 
     def _classifier(self, name: str) -> NodeClassifier:
@@ -184,16 +218,26 @@ class GraphAttention(training.TrainingPanel):
         shares = weights / np.bincount(self.target, weights)[self.target]
         return float(shares[self.informative].sum() / self.tested.sum())
 
+    def restored(self, epoch: int) -> None:
+        self._results = None
+        super().restored(epoch)
+
+    @property
+    def results(self) -> dict[str, float]:
+        if not self._results or self._results[0] != self.epoch:
+            weights = self._steps(self.data).weights.mean(1)
+            results = {
+                "test_accuracy": self.classifier.test_accuracy(),
+                "gcn_accuracy": self.baseline.test_accuracy(),
+                "informative_share": self._informative_share(weights),
+                "uniform_share": self.uniform_share,
+            }
+            self._results = self.epoch, results
+        return self._results[1]
+
     def record(self) -> None:
-        if self.data.num_nodes > NODES and not self.is_due(10):
-            return
-        self.results = {
-            "test_accuracy": self.classifier.test_accuracy(),
-            "gcn_accuracy": self.baseline.test_accuracy(),
-            "informative_share": self._informative_share(self._steps(self.data).weights.mean(1)),
-            "uniform_share": self.uniform_share,
-        }
-        self.curves.add(self.epoch, self.results)
+        if self.is_due(1 if self.data.num_nodes <= NODES else 10):
+            self.history.add(self.epoch, self.results)
 
     def metrics(self) -> dict[str, float]:
         counts = {"nodes": self.data.num_nodes, "edges": self.data.num_edges // 2}
@@ -204,52 +248,132 @@ class GraphAttention(training.TrainingPanel):
         graph = f"a graph of {self.data.num_nodes:,} nodes"
         source = "witnesses" if self.has_witnesses else "their own class"
         return (
-            f"Trained on {graph}, this network gets "
+            f"{'Trained' if self.epoch else 'Before training'} on {graph}, this network gets "
             f"{training.of(results['test_accuracy'], tested)} "
             f"test nodes right, and a GCN {training.of(results['gcn_accuracy'], tested)}. "
             f"Those nodes give {results['informative_share']:.0%} of their weight to {source}."
         )
 
-    def scene(self) -> Frame:
-        shown = self.shown
-        scene: Frame = {
-            "size": shown.num_nodes,
-            "first_name": self.first_name,
-            "labels": shown.y.numpy(),
-            "class_names": shown.class_names,
-            "model": Settings.model.options.get(self.model_name, "yours"),
-            "model_name": self.model_name,
-        }
-        if self.has_witnesses:
-            scene["witnesses"] = generated.is_witness(shown)
-        if shown.num_nodes <= 60:  # a large graph is drawn one neighbourhood at a time
-            places = np.array(FIVE_PLACES) if self.has_witnesses else force_layout(shown)
-            scene |= {"positions": places, "edges": shown.edge_index.undirected}
-        return scene
-
-    def frame(self) -> Frame:
+    def incoming(self) -> Incoming:
         source, target = _with_loops(self.shown).array
         node = min(max(self.settings.node - self.first_name, 0), self.shown.num_nodes - 1)
-        incoming = np.flatnonzero(target == node)
-        incoming = incoming[np.argsort(source[incoming])]
-        senders, steps = source[incoming], self._steps(self.shown)
-        projected, weights = steps.projected[senders], steps.weights[incoming]
+        edges = np.flatnonzero(target == node)
+        edges = edges[np.argsort(source[edges])]
+        senders, steps = source[edges], self._steps(self.shown)
+        projected, weights = steps.projected[senders], steps.weights[edges]
         result = (weights[..., None] * projected).sum(0)
         head = min(self.settings.head, weights.shape[1])
-        single = max(head, 1) - 1  # projections and scores cannot be averaged, so show the first
-        return {
-            "node": node,
-            "head": head,
-            "senders": senders,
-            "degrees": np.bincount(target)[senders],
-            "features": self.shown.x.numpy()[senders] if self.has_witnesses else None,
-            "projected": projected[:, single],
-            "scores": None if steps.scores is None else steps.scores[incoming, single],
-            "heads": weights.shape[1],
-            "weights": weights[:, single] if head else weights.mean(1),
-            "result": result[single] if head else result.mean(0),
-            "curves": self.curves.frame(),
+        single = max(head, 1) - 1  # projections and scores cannot be averaged
+        return Incoming(
+            node,
+            head,
+            weights.shape[1],
+            senders,
+            projected[:, single],
+            None if steps.scores is None else steps.scores[edges, single],
+            weights[:, single] if head else weights.mean(1),
+            result[single] if head else result.mean(0),
+        )
+
+    def figure(self) -> list[c.Chart]:
+        incoming, name = self.incoming(), Settings.model.options.get(self.model_name, "yours")
+        axes = {"y_range": (0, 1), "format": "percent"}
+        uniform = Line("uniform_share", "uniform", "baseline", dashed=True)
+        baseline = [Line("gcn_accuracy", "GCN", "baseline")] * (self.model_name != "gcn")
+        curves = [
+            self.curves(
+                "Weight on informative edges", uniform, Line("informative_share", name), **axes
+            ),
+            self.curves("Test accuracy", *baseline, Line("test_accuracy", name), **axes),
+        ]
+        return [self._graph(incoming), c.Stack(curves, span=5), self._table(incoming)]
+
+    @cached_property
+    def _places(self) -> Array | None:
+        if self.shown.num_nodes > 60:  # a large graph is drawn one neighbourhood at a time
+            return None
+        return np.array(FIVE_PLACES) if self.has_witnesses else force_layout(self.shown)
+
+    def _drawn(self, node: int, senders: Array) -> Array:
+        if self._places is not None:
+            return np.arange(self.shown.num_nodes)
+        return np.append(node, senders[senders != node])
+
+    def pick(self, place: int) -> dict[str, int]:
+        incoming = self.incoming()
+        drawn = self._drawn(incoming.node, incoming.senders)
+        return {"node": drawn[min(place, len(drawn) - 1)] + self.first_name}
+
+    def _graph(self, incoming: Incoming) -> c.Graph:
+        shown, node, senders = self.shown, incoming.node, incoming.senders
+        drawn, others = self._drawn(node, senders), np.empty((0, 2))
+        if (places := self._places) is None:
+            places = on_circle(len(drawn), first=len(drawn) / 4)  # the east is left for the loop
+            places[0] = 0.5
+        else:
+            others = (pairs := shown.edge_index.undirected)[(pairs != node).all(1)]
+        place_of = {other: place for place, other in enumerate(drawn.tolist())}
+        labels = shown.y.numpy()[drawn]
+        witnesses = generated.is_witness(shown)[drawn] if self.has_witnesses else drawn < 0
+        names, is_small = (drawn + self.first_name).tolist(), len(drawn) <= 20
+        arrows = attention_arrows(
+            place_of[node], [place_of[x] for x in senders], incoming.weights, 0 if is_small else 2
+        )
+        heads = [
+            c.Button(str(head or "Average"), Settings.head, head, pressed=head == incoming.head)
+            for head in range(incoming.heads + 1)
+        ]
+        name, last = node + self.first_name, shown.num_nodes - 1 + self.first_name
+        return c.Graph(
+            places,
+            [c.Edges(others, opacity=0.7), arrows],
+            groups=np.where(witnesses, labels, -1) if self.first_name else labels,
+            texts=list(map(str, names)),
+            titles=[f"Node {x}{', a witness' * int(witnesses[at])}" for at, x in enumerate(names)],
+            squares=witnesses,
+            halos={place_of[node]: "model"},
+            on_click=self.pick,
+            detailed=True,
+            radius=16 if is_small else 10,
+            aspect=0.85 if is_small else 1,
+            margin=56 if is_small else 24,
+            caption=f"Whom node {name} listens to.{' Squares are witnesses.' * self.has_witnesses}",
+            span=7,
+            below=[
+                c.NumberField("Node", name, self.first_name, last, Settings.node),
+                *[c.Buttons(heads, "Head", "chips")] * (incoming.heads > 1),
+            ],
+        )
+
+    def _table(self, incoming: Incoming) -> c.Table:
+        node, senders, scores = incoming.node, incoming.senders, incoming.scores
+        is_single, weighing = incoming.head > 0 or scores is None, "Mean α of the heads"
+        columns = {
+            "From": ["itself" if x == node else f"node {x + self.first_name}" for x in senders]
         }
+        if self.has_witnesses:
+            columns["Features h"] = list(map(_vector, self.shown.x.numpy()[senders]))
+        if is_single:
+            columns["1. Project: Wh"] = list(map(_vector, incoming.projected))
+        if scores is None:
+            degrees, weighing = np.bincount(_with_loops(self.shown).array[1]), "3. Fixed weight"
+            columns["2. No score"] = [f"1/√({degrees[node]}·{degrees[x]})" for x in senders]
+        elif is_single:
+            weighing = "3. Softmax: α"
+            columns[f"2. Score: {SCORE_RULES[self.model_name]}"] = list(map(fixed, scores))
+        columns[weighing] = [fixed(weight, 3) for weight in incoming.weights]
+        total = "4. Weighted sum" if is_single else "Mean of the heads' sums"
+        layer = (
+            "The sum is its score for each class."
+            if self.has_witnesses
+            else "This is the first of two layers."
+        )
+        return c.Table(
+            list(columns),
+            list(zip(*columns.values(), strict=True)),
+            [total, *[""] * (len(columns) - 2), _vector(incoming.result)],
+            caption=f"The steps at node {node + self.first_name}. {layer}",
+        )
 
 
 PANEL = GraphAttention

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,20 +15,23 @@ from ..datasets import cora, karate
 from ..datasets.generated import communities
 from ..graphs import models
 from ..graphs.classifier import NodeClassifier
-from ..graphs.layout import Projector, fit_to_square, force_layout
+from ..graphs.layout import Projector, force_layout
 from ..graphs.passing import homophily, label_propagation
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import own_data, training
 from ..kit.own_function import OwnLayer
-from ..kit.panel import Frame, Metric, Preset, Work
+from ..kit.panel import Metric, Preset, Work
 from ..kit.settings import Recipe
-from ..kit.wire import shades
+from ..kit.training import Line
 from ..nn import functional as F
 from ..training import accuracy
+from ..uploads import MOST_NODES
 
 GENERATED = {"dataset": ["generated"]}
 ATTENTIVE = {"model": ["gat", "gatv2"]}
 CHECK_EVERY = 10  # epochs
+MOST_NEIGHBOURS_LISTED = 24
 
 
 class Settings(training.PacedSettings):
@@ -74,11 +78,11 @@ class Settings(training.PacedSettings):
         p.evenly(0, 0.9, 0.05),
         "Dropout",
         "The share of each layer's input that is silenced.",
-        live=True,
+        steers=True,
     )
     learning_rate = training.learning_rate(0.01)
     l2 = p.Number(
-        0.0005, [0, *p.decades(0.00001, 0.1)], "L2 penalty", "Keeps weights small.", live=True
+        0.0005, [0, *p.decades(0.00001, 0.1)], "L2 penalty", "Keeps weights small.", steers=True
     )
     epochs = training.epochs(200, 2000)
     patience = p.Integer(
@@ -109,6 +113,16 @@ class Settings(training.PacedSettings):
         "Data seed",
         when={"dataset": ["cora", "generated", "file"]},
     )
+    node = p.Integer(
+        2, range(MOST_NODES), "Node", "The node on show.", by_view=True, live=True, of_data=True
+    )
+    colouring = p.Choice(
+        {"prediction": "Prediction", "truth": "True class"},
+        "Colour by",
+        "What the colours of the graph's nodes show.",
+        by_view=True,
+        live=True,
+    )
     label = own_data.column("Label", "The nodes' attribute to predict.")
     roles = own_data.roles()
     replaced_by_file = ("dataset",)
@@ -125,6 +139,16 @@ class Settings(training.PacedSettings):
     @property
     def public_split(self) -> str:
         return "here" if cora.has_public_split() else "missing"
+
+    def toggle_label(self, node: int) -> dict[str, object]:
+        return {"labelled": sorted({*self.labelled} ^ {node}), "node": node}
+
+
+class Evaluation(NamedTuple):
+    epoch: int
+    scores: Array
+    hidden: Array
+    results: dict[str, float]
 
 
 def _built_in(settings: Settings) -> Data:
@@ -200,7 +224,7 @@ class NodeClassification(training.TrainingPanel):
         self.spread_accuracy = self._accuracy(label_propagation(self.data), "test_mask")
         self.is_small = self.data.num_nodes < 1000
         self.projector = Projector()
-        self._evaluated = -1
+        self._evaluation: Evaluation | None = None
         self.record()
 
     def _classifier(self, name: str, depth: int, width: int) -> NodeClassifier:
@@ -217,9 +241,16 @@ class NodeClassification(training.TrainingPanel):
         return {"model": self.model, **{name: x.model for name, x in self.baselines.items()}}
 
     def restored(self, epoch: int) -> None:
-        self._evaluated = -1
+        self._evaluation = None
         self.trainer.restart(epoch)
         super().restored(epoch)
+
+    def train_further(self) -> None:
+        super().train_further()
+        self.trainer.restart(self.epoch)
+
+    def idle_actions(self) -> list[str]:
+        return ["step"] * self.trainer.stopped
 
     def train_epoch(self) -> Iterator[float]:
         settings = self.settings
@@ -238,48 +269,43 @@ class NodeClassification(training.TrainingPanel):
         return self.trainer.stopped or super().finished
 
     def record(self) -> None:
-        is_checked = self.epoch % CHECK_EVERY == 0
-        # Predicting a large graph costs more than a training step, so its curve has fewer points.
-        if is_checked or (
-            self.is_small and self.epoch % training.stride(self.settings.epochs) == 0
-        ):
-            self._evaluate()
-        if self.patience and (is_checked or self.finished):
-            self._evaluate()
-            self.trainer.validate(self._loss("val_mask"))
+        if self.patience and (self.epoch % CHECK_EVERY == 0 or self.finished):
+            self.trainer.validate(self._loss(self.evaluation.scores, "val_mask"))
             if self.finished:
                 self.trainer.keep_best()
-                self._evaluated = -1
+                self._evaluation = None
+        # Predicting a large graph costs more than a training step, so its curve has fewer points.
+        if self.is_due(training.stride(self.settings.epochs) if self.is_small else CHECK_EVERY):
+            self.history.add(self.epoch, self.evaluation.results)
 
     def _scored(self, scores: Array, mask: str) -> tuple[Array, Array]:
         nodes, labels = self.parts[mask]
         return scores.take(nodes, 0), labels
 
-    def _loss(self, mask: str) -> float:
-        return F.cross_entropy(*self._scored(self.scores, mask)).item()
+    def _loss(self, scores: Array, mask: str) -> float:
+        return F.cross_entropy(*self._scored(scores, mask)).item()
 
     def _accuracy(self, scores: Array, mask: str) -> float:
         return accuracy(*self._scored(scores, mask))
 
-    def _evaluate(self) -> None:
-        if self._evaluated == self.epoch:
-            return
-        self._evaluated = self.epoch
-        self.scores, self.hidden = self.classifier.predict()
-        self.results = {
-            "train_loss": self._loss("train_mask"),
-            "test_accuracy": self._accuracy(self.scores, "test_mask"),
-            **{f"{name}_accuracy": x.test_accuracy() for name, x in self.baselines.items()},
-            "label_propagation_accuracy": self.spread_accuracy,
-        }
-        if "val_mask" in self.parts:
-            self.results["validation_accuracy"] = self._accuracy(self.scores, "val_mask")
-        self.curves.add(self.epoch, self.results)
+    @property
+    def evaluation(self) -> Evaluation:
+        if not self._evaluation or self._evaluation.epoch != self.epoch:
+            scores, hidden = self.classifier.predict()
+            results = {
+                "train_loss": self._loss(scores, "train_mask"),
+                "test_accuracy": self._accuracy(scores, "test_mask"),
+                **{f"{name}_accuracy": x.test_accuracy() for name, x in self.baselines.items()},
+                "label_propagation_accuracy": self.spread_accuracy,
+            }
+            if "val_mask" in self.parts:
+                results["validation_accuracy"] = self._accuracy(scores, "val_mask")
+            self._evaluation = Evaluation(self.epoch, scores, hidden, results)
+        return self._evaluation
 
     def metrics(self) -> dict[str, float]:
-        self._evaluate()
         counts = {"nodes": self.data.num_nodes, "edges": self.data.num_edges // 2}
-        return {"epoch": self.epoch, **counts, **self.results}
+        return {"epoch": self.epoch, **counts, **self.evaluation.results}
 
     @cached_property
     def _homophily(self) -> float:
@@ -300,30 +326,108 @@ class NodeClassification(training.TrainingPanel):
             f"{stopped}{kept * self.trainer.holds_best}"
         )
 
-    def scene(self) -> Frame:
-        data, masks = self.data, (self.data.train_mask, self.data.val_mask, self.data.test_mask)
-        return {
-            "positions": force_layout(data) if data.pos is None else data.pos.numpy(),
-            "edges": data.edge_index.undirected,
-            "labels": data.y.numpy(),
-            "roles": np.select([mask.numpy() for mask in masks], [1, 2, 3]).astype(np.uint8),
-            "is_karate": self.settings.dataset == "karate" and not self.settings.files,
-            "class_names": data.class_names,
-            "model": Settings.model.options[self.settings.model],
-        }
+    @cached_property
+    def _layout(self) -> tuple[Array, list[c.Edges]]:
+        data = self.data
+        positions = force_layout(data) if data.pos is None else data.pos.numpy()
+        return positions.astype(float), [c.Edges(data.edge_index.undirected)]
 
-    def frame(self) -> Frame:
-        self._evaluate()
-        embedding = self.projector(self.hidden)
+    def figure(self) -> list[c.Chart]:
+        data, (_, scores, hidden, _) = self.data, self.evaluation
+        node, labels = min(self.settings.node, data.num_nodes - 1), data.y.numpy()
+        groups = labels if self.settings.colouring == "truth" else scores.argmax(1)
+        embedding = self.projector(hidden)
         if isinstance(self.model, models.PredictThenPropagate):
             # Propagation is linear, so it can follow the projection, where it costs far less.
-            embedding = self.model.propagation(embedding, self.data.edge_index).numpy()
-        return {
-            "probabilities": shades(F.softmax(self.scores, 1).numpy()),
-            "predictions": self.scores.argmax(1),
-            "embedding": fit_to_square(embedding),
-            "curves": self.curves.frame(),
-        }
+            embedding = self.model.propagation(embedding, data.edge_index).numpy()
+        name = Settings.model.options[self.settings.model]
+        return [
+            self._graph(node, groups),
+            c.Points(
+                embedding,
+                groups=labels,
+                squares=data.train_mask.numpy(),
+                selected=node,
+                on_click=Settings.node,
+                aspect=0.95,
+                caption="The embedding, coloured by true class",
+                span=5,
+            ),
+            self.curves(
+                "Test accuracy, beside the baselines",
+                Line("no_graph_accuracy", "no graph", "baseline"),
+                Line("label_propagation_accuracy", "label propagation", "reference", dashed=True),
+                Line("built_in_accuracy", name, "blue"),
+                Line("test_accuracy", "yours" if self.own else name),
+                y_range=(0, 1),
+                format="percent",
+                height=200,
+                span=7,
+            ),
+            self._inspector(node, groups),
+        ]
+
+    def _graph(self, node: int, groups: Array) -> c.Graph:
+        data, settings, scores = self.data, self.settings, self.evaluation.scores
+        colourings = [
+            c.Button(label, Settings.colouring, value, pressed=value == settings.colouring)
+            for value, label in Settings.colouring.options.items()
+        ]
+        graph = c.Graph(
+            *self._layout,
+            groups=groups,
+            squares=data.train_mask.numpy(),
+            selected=node,
+            on_click=Settings.node,
+            caption="Squares are labelled. Click a node to inspect it.",
+            span=7,
+            below=[c.Buttons(colourings, "Colour by")],
+        )
+        if not graph.detailed:
+            return graph
+        labels, predictions = data.y.numpy(), scores.argmax(1)
+        wrong = ((predictions != labels) & (labels >= 0)).tolist()
+        graph.caption = "Squares are labelled. A cross marks a wrong prediction."
+        graph.radius, graph.aspect, graph.tallest = 11, 0.95, 380
+        graph.texts = list(map(str, range(data.num_nodes)))
+        graph.notes = ["✕" * is_wrong for is_wrong in wrong]
+        graph.titles = [
+            f"Node {at}, predicted: {data.class_names[predicted]}{', wrongly' * wrong[at]}"
+            for at, predicted in enumerate(predictions.tolist())
+        ]
+        if settings.colouring == "prediction":
+            chance = 1 / len(data.class_names)
+            lead = (F.softmax(scores, 1).numpy().max(1) - chance) / (1 - chance)
+            graph.strengths = 0.08 + 0.55 * lead
+        if "labelled" not in settings.unused():
+            graph.tools = [c.Tool("Label", settings.toggle_label), c.Tool("Inspect", Settings.node)]
+        return graph
+
+    def _inspector(self, node: int, groups: Array) -> c.Chart:
+        data, label = self.data, int(self.data.y.numpy()[node])
+        roles = {"train_mask": "A labelled", "val_mask": "A validation", "test_mask": "A test"}
+        role = next((roles[mask] for mask in self.parts if data[mask].numpy()[node]), "An unused")
+        probabilities = F.softmax(self.evaluation.scores[node], 0).numpy().tolist()
+        bars = [
+            c.Bar(name, probabilities[at], c.class_colour(at))
+            for at, name in enumerate(data.class_names)
+        ]
+        source, target = data.edge_index.array
+        neighbours = np.sort(source[target == node]).tolist()
+        chips = [
+            c.Button(str(other), Settings.node, other, colour=c.class_colour(groups[other]))
+            for other in neighbours[:MOST_NEIGHBOURS_LISTED]
+        ]
+        truth = data.class_names[label] if label >= 0 else "unknown"
+        return c.Stack(
+            [
+                c.NumberField("The prediction for node", node, 0, len(groups) - 1, Settings.node),
+                c.Note(f"{role} node. True class: {truth}."),
+                c.Bars(bars, (0, 1), "percent"),
+                c.Buttons(chips, f"Neighbours ({len(neighbours):,})", "chips"),
+            ],
+            span=5,
+        )
 
 
 PANEL = NodeClassification

@@ -5,6 +5,8 @@ from copy import deepcopy
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from .. import hull, nn
 from ..arrays import Array, Random
 from ..autograd import Tensor, drawing_from
@@ -12,9 +14,11 @@ from ..graphs.layout import fit_keeping_shape
 from ..hull import learning
 from ..hull.exact import convex_hull, same_polygon
 from ..hull.network import WIDTH, Pointer
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import points, training
-from ..kit.panel import Action, Frame, Metric, Preset, Work
+from ..kit.panel import Action, Metric, Preset, Work
+from ..kit.training import Line
 from ..training import Trainer
 
 FEWEST, MOST, MOST_FROM_FILE = 3, 500, 2000
@@ -81,7 +85,7 @@ class Pair(nn.Module):
         self.relative, self.absolute = (Pointer(kind, LIVE_WIDTH) for kind in (True, False))
 
 
-class Hull(training.TrainingPanel):
+class Hull(points.PointPanel):
     title = "A network that answers by pointing"
     hint = "Step through the pointers. Drag points or click to add some, then try 500."
     declared = Settings
@@ -90,6 +94,7 @@ class Hull(training.TrainingPanel):
     settings: Settings
     model: Pair | Pointer
     epochs_a_second = 150
+    editable = range(FEWEST, MOST + 1)
     measures = (
         Metric("points", "Points", "count"),
         Metric("pointers", "Pointers", "count"),
@@ -107,7 +112,6 @@ class Hull(training.TrainingPanel):
         Action("finish", "Finish"),
         Action("reseed", "New points"),
     )
-    gestures = ("back", "forward", "finish")
     presets = (
         Preset("Twelve points", "Each pointer is the input with the top score.", {}),
         Preset(
@@ -174,6 +178,9 @@ class Hull(training.TrainingPanel):
             yield min(0.6, 5 / len(self.walk.pointers))
             self._show((self.shown or MOST_FROM_FILE + 1) + 1)
 
+    def idle_actions(self) -> list[str]:
+        return ["back"] * (self._count() == 1) + ["finish"] * (self.shown is None)
+
     def back(self) -> None:
         self._show(max(self._count() - 1, 1))
 
@@ -204,7 +211,7 @@ class Hull(training.TrainingPanel):
                     f"{name}_accuracy": learning.accuracy(getattr(self.model, name), *_test_sets())
                     for name in Settings.inputs.options
                 }
-            self.curves.add(self.epoch, self.results)
+            self.history.add(self.epoch, self.results)
 
     @property
     def walk(self) -> Walk:
@@ -241,21 +248,54 @@ class Hull(training.TrainingPanel):
         )
         return f"Of {len(walk.points)} inputs, the network pointed at {chosen}.{closed}"
 
-    def frame(self) -> Frame:
+    def unit_points(self) -> Array:
+        places = self.walk.points
+        return fit_keeping_shape(places) if places is self.from_file else places
+
+    def figure(self) -> list[c.Chart]:
         walk, count = self.walk, self._count()
-        return {
-            "points": fit_keeping_shape(walk.points)
-            if walk.points is self.from_file
-            else walk.points,
-            "limits": (FEWEST, MOST),
-            "pointers": walk.pointers[:count],
-            "mistakes": walk.mistakes()[:count],
-            "true_hull": walk.true,
-            "attention": nn.functional.softmax(
-                walk.scores[count - 1] / self.settings.temperature, 0
-            ).numpy(),
-            "curves": self.curves.frame() if self.results else None,
-        }
+        pointers, mistakes = walk.pointers[:count], walk.mistakes()[:count]
+        scores = walk.scores[count - 1] / self.settings.temperature
+        attention = nn.functional.softmax(scores, 0).numpy()
+        wrong = {point for point, is_wrong in zip(pointers, mistakes, strict=True) if is_wrong}
+        newest = {pointers[-1]: "wrong" if mistakes[-1] else "model"}
+        steps = np.array([pointers[:-1], pointers[1:]], int).T
+        moves, strays = steps[:, 0] != steps[:, 1], np.array(mistakes[1:], bool)
+        true_hull = c.path(walk.true, closed=True)
+        drawn = self.map(
+            [
+                c.Edges(true_hull, "reference", width=6, opacity=0.45, dashed=True),
+                c.Edges(steps[moves & ~strays], "model", width=2.4),
+                c.Edges(steps[moves & strays], "wrong", width=2.4),
+            ],
+            groups=np.zeros(len(attention), int),
+            colours=["positive"],
+            strengths=np.sqrt(attention),
+            titles=[
+                f"Point {at}, attention {weight:.0%}{', chosen wrongly' * (at in wrong)}"
+                for at, weight in enumerate(attention.tolist())
+            ],
+            notes=["✕" * (at in wrong) for at in range(len(attention))] if wrong else (),
+            halos=newest,
+            caption="The true hull is dashed. Colour is attention, and a cross marks a wrong "
+            "pointer.",
+        )
+        origin = f"From point {pointers[-2]}" if count > 1 else "For the first pointer"
+        caption = f"{origin}: attention on each input position"
+        side: list[c.Chart] = [c.Columns(attention, highlights=newest, caption=caption)]
+        if self.results:
+            side += [
+                self.curves(
+                    f"Whole hulls right, of {TEST_SETS} unseen sets of {LIVE_POINTS} points",
+                    Line("absolute_accuracy", "absolute", "baseline"),
+                    Line("relative_accuracy", "relative"),
+                    x_label="step",
+                    y_range=(0, 1),
+                    format="percent",
+                    height=220,
+                )
+            ]
+        return [drawn, c.Stack(side, span=5)]
 
 
 PANEL = Hull

@@ -1,8 +1,8 @@
 """A signal spreads over a small graph, one layer at a time, with the arithmetic on show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,9 +11,12 @@ from ..data import Data
 from ..datasets import karate
 from ..graphs import passing
 from ..graphs.layout import force_layout
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import own_data
-from ..kit.panel import Action, Frame, Metric, Panel, Preset, Work
+from ..kit.formats import number
+from ..kit.panel import Action, Metric, Panel, Preset, Work
+from ..kit.points import roomiest_place
 from ..kit.settings import Recipe
 from ..kit.training import PacedSettings
 from ..utils import EdgeIndex, add_self_loops, from_pairs
@@ -26,6 +29,13 @@ EDGES = {
     "ring": tuple((node, (node + 1) % 8) for node in range(8)),
     "star": tuple((0, node) for node in range(1, 8)),
     "karate": karate.FRIENDSHIPS,
+}
+WEIGHT_CAPTIONS = {
+    "symmetric": "Â: each link over √(dᵢ dⱼ)",
+    "mean": "Â: each link over dᵢ",
+    "sum": "Â: the links as they are",
+    "max": "Â: who is heard (max has no weights)",
+    "own": "Â: who is heard (your function does the rest)",
 }
 
 
@@ -58,7 +68,9 @@ class Settings(PacedSettings):
         live=True,
     )
     self_loops = p.Flag(True, "Self-loops", "Whether a node hears itself.", main=True)
-    signal = p.Integers((0,), NODE_NUMBERS, (0, MOST_NODES), "Signal", "The nodes that start at 1.")
+    signal = p.Integers(
+        (0,), NODE_NUMBERS, (0, MOST_NODES), "Signal", "The nodes that start at 1.", of_data=True
+    )
     node = p.Integer(
         2,
         range(MOST_NODES),
@@ -66,6 +78,7 @@ class Settings(PacedSettings):
         "The node whose arithmetic is shown.",
         by_view=True,
         live=True,
+        of_data=True,
     )
     edges = p.Edges(
         BRIDGE, NODE_NUMBERS, (0, 780), "Edges", "Such as 0-1,1-2.", resets=("positions",)
@@ -80,9 +93,12 @@ class Settings(PacedSettings):
     def size(self) -> int:
         return max(len(self.positions), 1, *(node + 1 for edge in self.edges for node in edge))
 
+    def toggle_signal(self, node: int) -> dict[str, object]:
+        return {"signal": sorted({*self.signal} ^ {node})}
+
     def conflicts(self) -> Iterator[tuple[str, str]]:
         if any(a == b for a, b in self.edges):
-            yield "edges", "must join different nodes; self_loops adds the loops"
+            yield "edges", "must join different nodes; loops have a switch of their own"
         if max(self.signal, default=0) >= self.size and not self.files:
             yield "signal", f"must name nodes of this graph, from 0 to {self.size - 1}"
 
@@ -204,6 +220,19 @@ class ByHand(Panel):
             if not self.finished:  # the slider may have moved during the wait
                 self._played = (self.settings.layers, self.layer + 1)
 
+    def back(self) -> dict[str, int]:
+        return self._stop_at(max(self.layer - 1, 0))
+
+    def forward(self) -> dict[str, int]:
+        return self._stop_at(min(self.layer + 1, MOST_LAYERS))
+
+    def _stop_at(self, layer: int) -> dict[str, int]:
+        self._played = (layer, layer)
+        return {"layers": layer}
+
+    def idle_actions(self) -> list[str]:
+        return ["back"] * (self.layer == 0) + ["forward"] * (self.layer == MOST_LAYERS)
+
     def _field(self) -> Array:
         """Whose first value affects the selected node now. Without loops, not all nearby do."""
         field = np.arange(size := self.graph.num_nodes) == self.node
@@ -235,41 +264,143 @@ class ByHand(Panel):
         matrix[self.target[inside], self.source[inside]] = weights[inside]
         return matrix
 
-    def scene(self) -> Frame:
+    @cached_property
+    def pairs(self) -> Array:
         pairs = self.graph.edge_index.undirected
-        part = Data(edge_index=from_pairs(pairs[pairs[:, 1] < self.drawn]), num_nodes=self.drawn)
-        is_placed = len(self.settings.positions) == self.drawn and not self.settings.files
-        return {
-            "positions": np.array(self.settings.positions) / 100
-            if is_placed
-            else force_layout(part),
-            "edges": part.edge_index.undirected,
-            "names": self.names[: self.drawn],
-            "adjacency": self._drawn_matrix(np.ones(len(self.weights))),
-            "degree_matrix": np.diag(self.degrees[: self.drawn]),
-            "weights": self._drawn_matrix(self.weights),
-            "distinctness": self.distinctness,
-            "aggregation": self.aggregation,
-            "most_nodes": MOST_NODES,
+        return pairs[pairs[:, 1] < self.drawn]
+
+    @cached_property
+    def positions(self) -> Array:
+        if len(self.settings.positions) == self.drawn and not self.settings.files:
+            return np.array(self.settings.positions) / 100
+        return force_layout(Data(edge_index=from_pairs(self.pairs), num_nodes=self.drawn))
+
+    def _redrawn(self, positions: Array, edges: Iterable[Iterable[int]]) -> dict[str, object]:
+        return {"positions": (100 * positions).round().tolist(), "edges": list(edges)}
+
+    def move_node(self, node: int, x: float, y: float) -> dict[str, object]:
+        positions = self.positions.copy()
+        positions[node : node + 1] = x, y
+        return self._redrawn(positions, self.settings.edges)
+
+    def add_node(self, x: float, y: float) -> dict[str, object]:
+        return self._redrawn(np.vstack([self.positions, (x, y)]), self.settings.edges)
+
+    def add_in_space(self) -> dict[str, object]:
+        return self.add_node(*roomiest_place(self.positions))
+
+    def toggle_edge(self, a: int, b: int) -> dict[str, object]:
+        edges = self.settings.edges
+        others = [edge for edge in edges if {*edge} != {a, b}]
+        return self._redrawn(
+            self.positions, others if len(others) < len(edges) else [*edges, (a, b)]
+        )
+
+    def remove_node(self, gone: int) -> dict[str, object]:
+        def renumbered(nodes: Iterable[int]) -> list[int]:
+            return [node - (node > gone) for node in nodes if node != gone]
+
+        edges = (renumbered(edge) for edge in self.settings.edges if gone not in edge)
+        return self._redrawn(self.positions[np.arange(self.drawn) != gone], edges) | {
+            "signal": renumbered(self.settings.signal),
+            "node": [*renumbered([self.node]), 0][0],
         }
 
-    def frame(self) -> Frame:
-        shown = max(self.layer, 1)  # before any layer, the arithmetic looks ahead to the first
-        incoming = np.flatnonzero(self.target == self.node)
-        incoming = incoming[np.argsort(self.source[incoming])]
-        senders, degrees = self.source[incoming], self.degrees
-        return {
-            "layer": self.layer,
-            "node": self.node,
-            "values": self.values[self.layer, : self.drawn].tolist(),  # sums outgrow 32-bit floats
-            "senders": senders.tolist(),
-            "degree": degrees[self.node],
-            "degrees": degrees[senders],
-            "weights": self.weights[incoming],
-            "messages": self.values[shown - 1, senders].tolist(),
-            "result": self.values[shown, self.node],
-            "field": self._field()[: self.drawn],
+    def figure(self) -> list[c.Chart]:
+        smoothing = c.Curves(
+            range(MOST_LAYERS + 1),
+            [c.Series(self.aggregation, self.distinctness)],
+            "layers",
+            y_range=(0, 1),
+            marker=self.layer,
+            height=150,
+            caption="Over-smoothing: how distinct the nodes stay",
+        )
+        has_loops = self.settings.self_loops
+        linked = "A + I: who is linked, with self-loops" if has_loops else "A: who is linked"
+        matrices = {
+            linked: self._drawn_matrix(np.ones(len(self.weights))),
+            "D: how many links each node has": np.diag(self.degrees[: self.drawn]),
+            WEIGHT_CAPTIONS[self.aggregation]: self._drawn_matrix(self.weights),
         }
+        return [
+            self._graph(),
+            c.Stack([self._arithmetic(), smoothing], span=5),
+            *(
+                c.Matrix(
+                    x, on_click=Settings.node, selected=self.node, linked=True, caption=said, span=4
+                )
+                for said, x in matrices.items()
+            ),
+        ]
+
+    def _graph(self) -> c.Graph:
+        settings, values, is_small = self.settings, self.values[self.layer], self.drawn <= 16
+        values, nodes = values[: self.drawn], range(self.drawn)
+        names = [f" ({name})" for name in self.names[: self.drawn]] or [""] * self.drawn
+        notes = [number(values[node], 2) * (is_small or node == self.node) for node in nodes]
+        notes[self.node] += names[self.node]
+        field = np.flatnonzero(self._field()[: self.drawn]).tolist()
+        graph = c.Graph(
+            self.positions,
+            [c.Edges(self.pairs), c.Edges(np.full((int(settings.self_loops), 2), self.node))],
+            groups=(values < 0).astype(int),
+            colours=["positive", "negative"],
+            strengths=0.75 * np.sqrt(np.abs(values) / (np.abs(values).max() or 1)),
+            texts=list(map(str, nodes)),
+            notes=notes,
+            titles=[f"Node {node}{names[node]}, value {number(values[node])}" for node in nodes],
+            squares=[node in settings.signal for node in nodes],
+            selected=self.node,
+            halos=dict.fromkeys(field, "model-faint"),
+            tools=[c.Tool("Place signal", settings.toggle_signal), c.Tool("Select", Settings.node)],
+            linked=True,
+            radius=15 if is_small else 10,
+            aspect=0.72 if is_small else 1,
+            margin=40 if is_small else 22,
+            caption="Squares started at 1. "
+            f"The halos mark the {self.layer}-hop field of node {self.node}.",
+            span=7,
+        )
+        if settings.files:
+            return graph
+        is_full = self.drawn == MOST_NODES
+        link = c.Tool(
+            "Link",
+            on_pair=self.toggle_edge,
+            on_space=None if is_full else self.add_node,
+            hint="Click two nodes to link or unlink them, or an empty place to add a node.",
+        )
+        remove = c.Tool(
+            "Remove",
+            on_node=self.remove_node if self.drawn > 1 else None,
+            on_edge=self.toggle_edge,
+            hint="Click a node or a link.",
+        )
+        graph.tools, graph.on_drag = [*graph.tools, link, remove], self.move_node
+        graph.below = [c.Buttons([c.Button("Add a node", self.add_in_space, disabled=is_full)])]
+        return graph
+
+    def _arithmetic(self) -> c.Table:
+        layer = max(self.layer, 1)  # before any layer, the arithmetic looks ahead to the first
+        incoming, degree = np.flatnonzero(self.target == self.node), self.degrees[self.node]
+        rows = []
+        for edge in incoming[np.argsort(self.source[incoming])]:
+            sender, weight = self.source[edge], self.weights[edge]
+            value = self.values[layer - 1, sender]
+            rule = {
+                "symmetric": f"1/√({degree}·{self.degrees[sender]}) = {number(weight)}",
+                "mean": f"1/{degree}",
+            }.get(self.aggregation, "1")
+            name = "itself" if sender == self.node else f"node {sender}"
+            rows.append([name, number(value), rule, number(weight * value)])
+        result = number(self.values[layer, self.node])
+        caption = f"What node {self.node} hears in layer {layer}"
+        if total := {"max": "The largest", "own": "Your function"}.get(self.aggregation):
+            rows = [row[:2] for row in rows]
+            return c.Table(["From", "Value"], rows, [total, result], caption=caption)
+        head = ["From", "Value", "× weight", "= message"]
+        return c.Table(head, rows, ["The sum", "", "", result], caption=caption)
 
 
 PANEL = ByHand

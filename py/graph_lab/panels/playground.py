@@ -1,6 +1,7 @@
 """A small network learns points in the plane, with every neuron and weight on show."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -11,9 +12,11 @@ from ..autograd import Tensor, drawing_from
 from ..autograd.functions import cat
 from ..datasets import plane
 from ..errors import LabError
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import own_data, training
-from ..kit.panel import Frame, Metric, Preset
+from ..kit.panel import Metric, Preset
+from ..kit.training import Line
 from ..kit.wire import shades
 from ..nn import functional as F
 from ..nn.mlp import MLP
@@ -32,14 +35,43 @@ OPTIMISERS: dict[str, Callable[..., optim.Optimizer]] = {
     "momentum": partial(optim.SGD, momentum=0.9),
 }
 GENERATED = {"dataset": list(plane.DATASETS)}
-SURFACE_CELLS, MAP_CELLS = 60, 20  # a neuron's map takes every third cell of the surface
+SURFACE_CELLS = 60  # a neuron's map takes every third cell of the surface
 FEWEST_DRAWN = 4
+PENS = ("blue", "orange", "green")
+
+
+@dataclass
+class Network(c.Chart):
+    """Layer 0 holds the inputs."""
+
+    maps: Sequence[Array]  # for each layer, [neuron, row, column] in bytes
+    weights: Sequence[Array]  # for each layer after the first, [source, target]
+    biases: Sequence[Array]
+    dead: Sequence[Array]
+    inputs: Sequence[str]
+    outputs: Sequence[str]
+    widest: int  # neurons in a layer
+
+
+@dataclass
+class Surface(c.Chart):
+    """The points, over the network's answer or the map of the neuron that is pointed at."""
+
+    answers: Array  # [row, column, output] in bytes
+    points: Array  # [point, 2], from −1 to 1
+    targets: c.Vector
+    is_test: c.Vector
+    show_test: bool
+    discrete: bool
+    is_drawable: bool
 
 
 def _drawn_points(name: str) -> p.Points:
     bounds = (-plane.EXTENT, plane.EXTENT)
     help = f"The {name} points of the drawn data set."
-    return p.Points((), bounds, (0, 200), f"{name.title()} points", help, by_view=True)
+    return p.Points(
+        (), bounds, (0, 200), f"{name.title()} points", help, by_view=True, personal=True
+    )
 
 
 class Settings(training.PacedSettings):
@@ -95,21 +127,21 @@ class Settings(training.PacedSettings):
         "The rule that turns gradients into steps.",
     )
     batch = p.Integer(
-        50, p.whole_decades(1, 2000), "Batch size", "The points behind each step.", live=True
+        50, p.whole_decades(1, 2000), "Batch size", "The points behind each step.", steers=True
     )
     epochs = training.epochs(200, 10_000)
     l1 = p.Number(
-        0, [0, *p.decades(0.0001, 1)], "L1 penalty", "Pulls small weights to zero.", live=True
+        0, [0, *p.decades(0.0001, 1)], "L1 penalty", "Pulls small weights to zero.", steers=True
     )
     l2 = p.Number(
-        0, [0, *p.decades(0.0001, 1)], "L2 penalty", "Pulls large weights down.", live=True
+        0, [0, *p.decades(0.0001, 1)], "L2 penalty", "Pulls large weights down.", steers=True
     )
     dropout = p.Number(
         0,
         p.evenly(0, 0.9, 0.05),
         "Dropout",
         "The share of neurons silenced at each step.",
-        live=True,
+        steers=True,
     )
     points = p.Integer(
         400, range(10, 2001, 10), "Points", "Training and test points together.", when=GENERATED
@@ -125,9 +157,32 @@ class Settings(training.PacedSettings):
     blue = _drawn_points("blue")
     orange = _drawn_points("orange")
     green = _drawn_points("green")
+    pen = p.Choice(
+        {pen: pen.title() for pen in PENS}, "Pen", "The class to draw.", by_view=True, live=True
+    )
     target = own_data.column("Target", "The column to predict.")
     roles = own_data.roles()
     replaced_by_file = ("dataset",)
+
+    def resize(self, layer: int, by: int) -> dict[str, object]:
+        sizes = (size + by * (at == layer) for at, size in enumerate(self.hidden))
+        return {"hidden": [size for size in sizes if size]}
+
+    def add_layer(self) -> dict[str, object]:
+        return {"hidden": [*self.hidden, *(self.hidden[-1:] or [4])]}
+
+    def remove_layer(self) -> dict[str, object]:
+        return {"hidden": self.hidden[:-1]}
+
+    def draw(self, x: float, y: float) -> dict[str, object]:
+        point = round((2 * x - 1) * plane.EXTENT, 1), round((1 - 2 * y) * plane.EXTENT, 1)
+        return {self.pen: [*getattr(self, self.pen), point]}
+
+    def undo(self) -> dict[str, object]:
+        return {self.pen: getattr(self, self.pen)[:-1]}
+
+    def clear(self) -> dict[str, object]:
+        return dict.fromkeys(PENS, ())
 
 
 class Playground(training.TrainingPanel):
@@ -146,7 +201,6 @@ class Playground(training.TrainingPanel):
         Metric("test_accuracy", "Test accuracy", "share"),
         Metric("dead_neurons", "Dead neurons", "count"),
     )
-    gestures = ("set_weight",)
     presets = (
         Preset("Two moons", "Two tanh layers of 8, trained by Adam.", {}),
         Preset(
@@ -231,6 +285,9 @@ class Playground(training.TrainingPanel):
             raise LabError(f"Draw at least {FEWEST_DRAWN} points on the square, then train.")
         return self.trainer.train_epoch(self.settings.learning_rate)
 
+    def idle_actions(self) -> list[str]:
+        return [] if self.has_data else ["step"]
+
     def _loss(self, outputs: Tensor, targets: Array) -> Tensor:
         if self.is_regression:
             return F.mse_loss(outputs, targets[:, None])
@@ -263,11 +320,12 @@ class Playground(training.TrainingPanel):
         linear = self.model.lins[layer]
         weights = linear.bias.array if source < 0 else linear.weight.array[:, source]
         weights[target] = min(max(value, -100), 100)
-        self.counted_from = self.epoch
+        self.train_further()
+        self.detour = "a weight was set by hand"
 
     def record(self) -> None:
         scores = self._scores() if self.has_data else {}
-        self.curves.add(self.epoch, {name: scores[name] for name in scores if "loss" in name})
+        self.history.add(self.epoch, {name: scores[name] for name in scores if "loss" in name})
 
     def _scores(self) -> dict[str, float]:
         scores = {}
@@ -307,34 +365,63 @@ class Playground(training.TrainingPanel):
             f"{opening} gets {right} of {len(targets)} right. The commonest class gets {guessed}."
         )
 
-    def scene(self) -> Frame:
-        return {
-            "points": self.points,
-            "targets": self.targets.astype(float),
-            "is_test": self.is_test,
-            "is_regression": self.is_regression,
-            "extent": plane.EXTENT,
-            "sizes": [len(self.settings.features), *(x.out_features for x in self.model.lins)],
-            "input_labels": [Settings.features.options[name] for name in self.settings.features],
-            "surface_cells": SURFACE_CELLS,
-            "map_cells": MAP_CELLS,
-        }
-
-    def frame(self) -> Frame:
+    def figure(self) -> list[c.Chart]:
         *hidden, outputs = self._activations(self.grid)
-        answers = (outputs + 1) / 2 if self.is_regression else F.softmax(outputs, 1).numpy()
-        layers = [self.grid, *hidden, outputs]
-        return {
-            "surface": shades(answers),
-            "maps": [_neuron_maps(layer) for layer in layers],
-            "dead": self._dead(),
-            "weights": [lin.weight.numpy().T for lin in self.model.lins],
-            "biases": [lin.bias.numpy() for lin in self.model.lins],
-            "gradients": self._gradient_sizes(),
-            "curves": self.curves.frame(),
-        }
+        lines = Line("train_loss", "training", "baseline"), Line("test_loss", "test")
+        sizes = self.gradient_sizes()
+        names = [*(f"layer {layer}" for layer in range(1, len(sizes))), "output"]
+        gradients = [c.Bar(name, size) for name, size in zip(names, sizes, strict=False)]
+        return [
+            self._network([self.grid, *hidden, outputs]),
+            self._surface(outputs),
+            self.curves("Loss", *lines, y_range=(0.1, 1), log_y=True, span=7),
+            c.Bars(gradients, caption="Size of the gradient, by layer", span=5),
+        ]
 
-    def _gradient_sizes(self) -> list[float]:
+    def _network(self, layers: Sequence[Array]) -> Network:
+        settings, classes = self.settings, layers[-1].shape[1]
+        colours = [*PENS, *(f"class {at + 1}" for at in range(len(PENS), classes))][:classes]
+        is_deepest = len(settings.hidden) == Settings.hidden.count[1]
+        resizing = [
+            c.Button("Add a layer", settings.add_layer, disabled=is_deepest),
+            c.Button("Remove a layer", settings.remove_layer, disabled=not settings.hidden),
+        ]
+        return Network(
+            list(map(_neuron_maps, layers)),
+            [lin.weight.numpy().T for lin in self.model.lins],
+            [lin.bias.numpy() for lin in self.model.lins],
+            self._dead(),
+            [Settings.features.options[name] for name in settings.features],
+            ["the output"] if self.is_regression else [f"the {x} score" for x in colours],
+            int(Settings.hidden.bounds[1]),
+            caption="Each neuron's map. Orange is positive and blue negative, for weights too.",
+            span=7,
+            below=[c.Buttons(resizing)],
+        )
+
+    def _surface(self, outputs: Array) -> Surface:
+        settings = self.settings
+        answers = (outputs + 1) / 2 if self.is_regression else F.softmax(outputs, 1).numpy()
+        is_drawable = settings.dataset == "drawn" and not settings.files
+        pens = [c.Button(pen.title(), Settings.pen, pen, pen == settings.pen) for pen in PENS]
+        erasers = [
+            c.Button("Undo", settings.undo, disabled=not getattr(settings, settings.pen)),
+            c.Button("Clear", settings.clear, disabled=not len(self.points)),
+        ]
+        return Surface(
+            shades(answers).reshape(SURFACE_CELLS, SURFACE_CELLS, -1),
+            self.points / plane.EXTENT,
+            self.targets,
+            self.is_test,
+            settings.show_test,
+            settings.discrete,
+            is_drawable,
+            caption="The network's answer. Test points have a ring.",
+            span=5,
+            below=[c.Buttons(pens, "Draw in"), c.Buttons(erasers)] * is_drawable,
+        )
+
+    def gradient_sizes(self) -> list[float]:
         """Each layer's root-mean-square gradient, over the whole training set."""
         if not self.has_data:
             return []

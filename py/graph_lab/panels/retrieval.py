@@ -1,16 +1,18 @@
 """A search that weighs what an item's text says against how the item is related to others."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from ..attention.encoder import encoder
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import own_data
 from ..kit import settings as kit
-from ..kit.panel import Action, Frame, Metric, Panel, Preset, Work
+from ..kit.panel import Action, Metric, Panel, Preset, Work
 from ..retrieval import dense
 from ..retrieval.engine import Engine
 from ..retrieval.knowledge import Query
@@ -19,6 +21,30 @@ from ..retrieval.stores import HARD_TOOLS, STORES, TOOLS
 from ..uploads import Preview
 
 RANKED = 6
+VERDICT_COLOURS = {"hit": "reference", "error": "wrong"}
+
+
+@dataclass
+class Result:
+    rank: int
+    name: str
+    text: str
+    shares: c.Vector  # of its score, for each tool
+    is_answer: bool
+
+
+@dataclass
+class Ranking(c.Chart):
+    results: Sequence[Result]
+    tools: Sequence[str]
+    colours: Sequence[str]
+    chosen: int
+    on_click: c.Handler  # (row, counted from 1)
+
+
+@dataclass
+class Paths(c.Chart):
+    paths: Sequence[Sequence[str]]  # entities and relations alternate
 
 
 class Settings(kit.Settings):
@@ -42,6 +68,7 @@ class Settings(kit.Settings):
         "If it is empty, the first validation query is shown.",
         main=True,
         resets=("item",),
+        of_data=True,
     )
     weights = p.Numbers(
         (1, 1, 1, 1),
@@ -50,9 +77,17 @@ class Settings(kit.Settings):
         "Weights",
         f"One for each tool: {', '.join(tool.name for tool in HARD_TOOLS)}. "
         "The classic store has the first four.",
+        of_data=True,
     )
     item = p.Integer(
         1, range(1, RANKED + 2), "Result", "The row whose paths are shown.", by_view=True
+    )
+    show = p.Choice(
+        {"all": "All", "error": "Errors", "tie": "Ties", "true tie": "True ties"},
+        "Show",
+        "The validation queries that are listed.",
+        by_view=True,
+        live=True,
     )
     seed = p.seed("Chooses the store and its queries.", resets=("query", "item"))
     item_type = own_data.column("Item type", "The type of entity that a search returns.")
@@ -187,45 +222,76 @@ class Retrieval(Panel):
             f"{true_ties}, the tie is true: every tool scores the leaders alike."
         )
 
-    def _parsed(self) -> list[str]:
+    def parsed(self) -> list[str]:
         parsed, entities = self.engine.parse(self.query.text), self.engine.base.entities
         found = [f"{entities[index].type}: {entities[index].name}" for index in parsed.named]
         found += [f"not: {entities[index].name}" for index in parsed.unwanted]
         found += [f"not: {word}" for word in parsed.unwanted_words]
         return found + ([] if parsed.limit is None else [f"price: at most {parsed.limit:g}"])
 
-    def frame(self) -> Frame:
-        engine, tools = self.engine, [tool._asdict() for tool in self.engine.collection.tools]
+    def figure(self) -> list[c.Chart]:
+        tools = self.engine.collection.tools
+        names = [tool.name for tool in tools]
+        colours = [c.CLASS_COLOURS[: at + 1][-1] for at in range(len(tools))]  # the last repeats
+        weights = c.Sliders(
+            names,
+            self.weights.tolist(),
+            Settings.weights,
+            helps=[tool.help for tool in tools],
+            colours=colours,
+            caption="Each tool's weight",
+        )
         if self.unread:
-            return {"tools": tools}
-        shares = self.weights[:, None] * engine.scores(self.query.text)
+            return [c.Stack([weights], span=5)]
+        results, items = self.ranked()
+        chosen = min(self.settings.item, len(results)) - 1
+        understood = "; ".join(self.parsed()) or "no entity, so only the text can help"
+        paths = self.engine.support(items[chosen], self.engine.parse(self.query.text))
+        found = [
+            c.Stack(
+                [
+                    c.Note(f"Understood: {understood}."),
+                    Ranking(results, names, colours, chosen, Settings.item),
+                ],
+                caption=f"“{self.query.text}”",
+            ),
+            Paths(paths, caption=f"Paths from {results[chosen].name} to what the query names"),
+        ]
+        return [c.Stack([weights, self._browser()], span=5), c.Stack(found, span=7)]
+
+    def ranked(self) -> tuple[list[Result], list[int]]:
+        """The top results, and their items. The best answer is listed however low it came."""
+        shares = self.weights[:, None] * self.engine.scores(self.query.text)
         order = np.argsort(-shares.sum(0).round(9), kind="stable")
         is_answer = np.isin(order, self.query.answers)
-        # The best answer is always listed, however low it came.
         ranks = sorted({*range(min(RANKED, len(order))), *np.flatnonzero(is_answer)[:1].tolist()})
-        chosen = min(self.settings.item, len(ranks)) - 1
-        ranking = [
-            {
-                "rank": rank + 1,
-                "name": engine.base.item(order[rank]).name,
-                "text": engine.base.item(order[rank]).text,
-                "shares": shares[:, order[rank]],
-                "is_answer": is_answer[rank],
-            }
-            for rank in ranks
+        results = []
+        for rank in ranks:
+            item = self.engine.base.item(order[rank])
+            results.append(
+                Result(rank + 1, item.name, item.text, shares[:, order[rank]], is_answer[rank])
+            )
+        return results, order[ranks].tolist()
+
+    def _browser(self) -> c.Chart:
+        show = self.settings.show
+        filters = [
+            c.Button(label, Settings.show, value, value == show)
+            for value, label in Settings.show.options.items()
         ]
-        return {
-            "tools": tools,
-            "search": {
-                "query": self.query.text,
-                "parsed": self._parsed(),
-                "ranking": ranking,
-                "chosen": chosen,
-                "paths": engine.support(order[ranks[chosen]], engine.parse(self.query.text)),
-                "queries": [query.text for query in self.queries],
-                "verdicts": self.verdicts,
-            },
-        }
+        queries = [
+            c.Button(
+                f"{verdict}: {query.text}",
+                Settings.query,
+                query.text,
+                query.text == self.query.text,
+                colour=VERDICT_COLOURS.get(verdict, "baseline"),
+            )
+            for query, verdict in zip(self.queries, self.verdicts, strict=True)
+            if show in ("all", verdict)
+        ]
+        listed = c.Buttons(queries, look="list") if queries else c.Note("There are none.")
+        return c.Stack([c.Buttons(filters, "Show"), listed], caption="Pick a validation query")
 
 
 PANEL = Retrieval

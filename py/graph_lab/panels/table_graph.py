@@ -2,19 +2,32 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+
+import numpy as np
 
 from ..datasets import players
 from ..errors import LabError
 from ..graphs.layout import force_layout
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import settings as kit
-from ..kit.panel import Action, Frame, Metric, Panel, Preset, Work
+from ..kit.panel import Action, Handover, Metric, Panel, Preset, Work
 from ..tabular.linking import count_components, link
-from ..uploads import unquote
+from ..uploads import Upload, unquote
 
 ROWS_SHOWN = 60
+
+
+@dataclass
+class Sheet(c.Chart):
+    """A table whose rows light up with the nodes of the same numbers."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    on_edit: c.Handler | None  # (row, column, text)
 
 
 class Settings(kit.Settings):
@@ -28,6 +41,8 @@ class Settings(kit.Settings):
         "Those whose values become nodes, separated by commas, or none. If empty, the lab "
         "picks two.",
         by_view=True,
+        of_data=True,
+        of_columns=True,
     )
     label = p.Text(
         "",
@@ -35,15 +50,23 @@ class Settings(kit.Settings):
         "Label",
         "The column that gcn is to predict. If empty, the lab picks one.",
         by_view=True,
+        of_data=True,
+        of_columns=True,
     )
     cells = p.Table(
-        players.TABLE, ROWS_SHOWN + 1, "Table", "Its rows, the header first.", by_view=True
+        players.TABLE,
+        ROWS_SHOWN + 1,
+        "Table",
+        "Its rows, the header first.",
+        by_view=True,
+        of_data=True,
+        personal=True,
     )
 
 
-def _as_csv(rows: Iterable[Sequence[object]]) -> str:
+def _as_csv(rows: Iterable[Sequence[object]]) -> bytes:
     csv.writer(text := io.StringIO()).writerows(rows)
-    return text.getvalue()
+    return text.getvalue().encode()
 
 
 class TableGraph(Panel):
@@ -67,7 +90,6 @@ class TableGraph(Panel):
         Action("to_passing", "Send to message passing"),
         Action("to_gcn", "Send to the GCN"),
     )
-    gestures = ("to_passing", "to_gcn")
     presets = (
         Preset("Clubs and countries", "Two columns are enough to join everyone.", {}),
         Preset(
@@ -93,21 +115,21 @@ class TableGraph(Panel):
             if settings.cells == players.TABLE:  # until the reader edits it
                 self.header, self.rows = tuple(header), rows
         shared = [
-            c
-            for c in range(1, len(self.header))
-            if len({row[c] for row in self.rows}) < len(self.rows)
+            at
+            for at in range(1, len(self.header))
+            if len({row[at] for row in self.rows}) < len(self.rows)
         ]
         asked = [] if settings.columns.strip().lower() == "none" else settings.columns.split(",")
         self.columns = (
             sorted(set(map(self._place, asked))) if settings.columns.strip() else shared[:2]
         )
         # A column that is in the graph would give its own answer away.
-        free = [c for c in shared if c not in self.columns]
-        self.label_choices = [c for c in free if 2 <= len({row[c] for row in self.rows}) <= 50]
+        free = [at for at in shared if at not in self.columns]
+        self.label_choices = [at for at in free if 2 <= len({row[at] for row in self.rows}) <= 50]
         self.label = self._place(settings.label) if settings.label else None
         if self.label not in self.label_choices:
             self.label = min(
-                self.label_choices, key=lambda c: len({row[c] for row in self.rows}), default=None
+                self.label_choices, key=lambda at: len({row[at] for row in self.rows}), default=None
             )
         self.linked = link(self.rows, self.columns, settings.projection)
 
@@ -120,21 +142,37 @@ class TableGraph(Panel):
     def run(self) -> Work:
         yield 0
 
-    def _files(self) -> Iterator[tuple[str, str]]:
-        yield (
-            "edges.csv",
-            _as_csv([("source", "target"), *self.linked.graph.edge_index.undirected.tolist()]),
-        )
+    def _files(self) -> list[Upload]:
+        pairs = self.linked.graph.edge_index.undirected.tolist()
         labels = [row[self.label] for row in self.rows] if self.label else []
         labels += [""] * (self.linked.graph.num_nodes - len(labels))
         rows = zip(range(len(labels)), self.linked.names, labels, strict=True)
-        yield "nodes.csv", _as_csv([("id", "name", "label"), *rows])
+        return [
+            Upload("edges.csv", _as_csv([("source", "target"), *pairs])),
+            Upload("nodes.csv", _as_csv([("id", "name", "label"), *rows])),
+        ]
 
-    def to_passing(self) -> None:
-        self.outbox["handover"] = {"panel": "message-passing", "files": list(self._files())}
+    def to_passing(self) -> Handover:
+        return Handover("message-passing", self._files())
 
-    def to_gcn(self) -> None:
-        self.outbox["handover"] = {"panel": "gcn", "files": list(self._files())}
+    def to_gcn(self) -> Handover:
+        return Handover("gcn", self._files())
+
+    def edit(self, row: int, column: int, text: str) -> dict[str, object]:
+        rows = list(map(list, self.rows))
+        rows[row][column] = text
+        return {"cells": [self.header, *rows]}
+
+    def add_row(self) -> dict[str, object]:
+        return {"cells": [self.header, *self.rows, ["New", *[""] * (len(self.header) - 1)]]}
+
+    def remove_row(self) -> dict[str, object]:
+        return {"cells": [self.header, *self.rows[:-1]]}
+
+    def toggle_column(self, column: int) -> dict[str, object]:
+        names = (self.header[at] for at in sorted({*self.columns} ^ {column}))
+        quoted = (name.replace("%", "%25").replace(",", "%2C") for name in names)
+        return {"columns": ",".join(quoted) or "none"}
 
     @cached_property
     def pieces(self) -> int:
@@ -157,23 +195,56 @@ class TableGraph(Panel):
             f"{'one piece' if pieces == 1 else f'{pieces:,} pieces'}."
         )
 
-    def scene(self) -> Frame:
-        graph = self.linked.graph
-        return {
-            "positions": force_layout(graph),
-            "edges": graph.edge_index.undirected,
-            "names": self.linked.names[: 3 * ROWS_SHOWN],
-            "origins": self.linked.columns,
-            "header": self.header,
-            "rows": self.rows[:ROWS_SHOWN],
-            "is_whole": len(self.rows) <= ROWS_SHOWN,
-            "columns": self.columns,
-            "label": self.label,
-            "label_choices": self.label_choices,
-        }
+    def figure(self) -> list[c.Chart]:
+        return self._figure
 
-    def frame(self) -> Frame:
-        return {}
+    @cached_property
+    def _figure(self) -> list[c.Chart]:
+        count, graph = len(self.rows), self.linked.graph
+        is_whole = count <= ROWS_SHOWN
+        resizing = [
+            c.Button("Add a row", self.add_row, disabled=count == ROWS_SHOWN),
+            c.Button("Remove the last", self.remove_row, disabled=count == 1),
+        ]
+        sheet = Sheet(
+            self.header,
+            self.rows[:ROWS_SHOWN],
+            self.edit if is_whole else None,
+            caption="The table" if is_whole else f"The first {ROWS_SHOWN} rows",
+            span=5,
+            below=[c.Buttons(resizing)] * is_whole,
+        )
+        links = [
+            c.Button(name, self.toggle_column, at, at in self.columns)
+            for at, name in enumerate(self.header[1:], 1)
+        ]
+        tools: list[c.Chart] = [c.Buttons(links, "Link by", "chips")]
+        if self.label is not None:
+            choices = [self.header[column] for column in self.label_choices]
+            tools += [
+                c.Select("For the GCN, predict", self.header[self.label], choices, Settings.label)
+            ]
+        origins = np.array(self.linked.columns)  # the rows' own nodes have column 0
+        names = self.linked.names if graph.num_nodes <= c.MOST_DETAILED else []
+        drawn = c.Graph(
+            force_layout(graph),
+            [c.Edges(graph.edge_index.undirected)],
+            groups=origins,
+            colours=["baseline", *map(c.class_colour, range(len(self.header)))],
+            strengths=np.where(origins, 0.8, 0.2),
+            squares=origins > 0,
+            notes=[name[:14] for name in names],
+            titles=names,
+            linked=True,
+            radius=7,
+            aspect=1.15,
+            tallest=500,
+            margin=38,
+            caption="Squares are shared values. A row and its nodes light up together.",
+            span=7,
+            below=tools,
+        )
+        return [sheet, drawn]
 
 
 PANEL = TableGraph

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from .. import nn
-from ..arrays import Random
+from ..arrays import Array, Random
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import own_data, training
-from ..kit.panel import Frame, Metric, Preset
+from ..kit.panel import Metric, Preset
+from ..kit.training import Line
 from ..tabular import fleet
 from ..tabular.learner import Learner
 from ..training import cosine_rate
@@ -108,7 +110,7 @@ class Tasks(training.TrainingPanel):
             name: each.score(each.predict(each.test)) for name, each in self.learners.items()
         }
         self.scores["baseline"] = self.honest.score(self.honest.trivial(self.honest.test))
-        self.curves.add(self.epoch, self.scores)
+        self.history.add(self.epoch, self.scores)
 
     def metrics(self) -> dict[str, float]:
         named = {f"{name}_{self.unit}": score for name, score in self.scores.items()}
@@ -131,31 +133,62 @@ class Tasks(training.TrainingPanel):
             )
         return summary
 
-    def frame(self) -> Frame:
+    def figure(self) -> list[c.Chart]:
         task, honest = self.task, self.honest
         truth, predicted = task.targets[honest.test], honest.predict(honest.test)
-        frame: Frame = {
-            "target": task.target_name,
-            "class_names": task.class_names,
-            "curves": self.curves.frame(),
-        }
-        if classes := len(task.class_names):
-            frame["confusion"] = np.bincount(truth * classes + predicted, minlength=classes**2)
+        classes = len(task.class_names)
+        learning = self.curves(
+            "Test accuracy" if classes else "Test error (root mean square)",
+            Line("baseline", "trivial guess", "baseline", dashed=True),
+            Line("row_split", "split by row", "wrong"),
+            Line("test", "network"),
+            y_range=[1 if classes else 0],
+            format="percent" if classes else "number",
+            height=230,
+            span=7,
+        )
+        tested: c.Chart
+        if classes:
+            counts = np.bincount(truth * classes + predicted, minlength=classes**2)
+            names = [name[:16] for name in task.class_names]
+            caption = "Test rows: the true class down, the predicted across"
+            tested = c.Matrix(
+                counts.reshape(classes, -1), names, names, largest_cell=70, caption=caption, span=5
+            )
         else:
-            pairs = np.stack([truth, predicted], 1)[:: 1 + len(truth) // MOST_DOTS]
-            low, high = pairs.min(), pairs.max()
-            frame |= {"dots": (pairs - low) / (high - low or 1), "range": (low, high)}
-        if task.groups is not None and not self.understood:
-            first = task.groups[honest.test] == task.groups[honest.test[0]]
-            sensors = {
-                feature.name: feature.values[honest.test][first] for feature in task.features[:3]
-            }
-            frame["machine"] = {
-                "truth": truth[first],
-                "predicted": predicted[first],
-                "sensors": sensors,
-            }
-        return frame
+            dots = np.stack([truth, predicted], 1)[:: 1 + len(truth) // MOST_DOTS]
+            tested = c.Points(
+                dots,
+                "true",
+                "predicted",
+                diagonal=True,
+                colours=["model"],
+                aspect=0.55,
+                caption="Test rows",
+                span=5,
+            )
+        return [*self._one_machine(truth, predicted), learning, tested]
+
+    def _one_machine(self, truth: Array, predicted: Array) -> list[c.Chart]:
+        task, test = self.task, self.honest.test
+        if task.groups is None or self.understood:
+            return []
+        first = task.groups[test] == task.groups[test[0]]
+        days = range(first.sum())
+        today = [x for x in task.features[:3] if not set(x.name) & set("123456789")]
+        readings = [
+            c.Series(sensor.name.split()[0], sensor.values[test][first], colour)
+            for sensor, colour in zip(today, ("ink", "class-0", "class-3"), strict=False)
+        ]
+        answers = [
+            c.Series("true", truth[first], "reference", dashed=True),
+            c.Series("predicted", predicted[first]),
+        ]
+        caption = "One unseen machine's readings, until it fails"
+        return [
+            c.Curves(days, readings, "day", caption=caption, span=6),
+            c.Curves(days, answers, "day", caption=f"Its target: {task.target_name}", span=6),
+        ]
 
 
 PANEL = Tasks

@@ -9,11 +9,14 @@ from .. import nn, tsp
 from ..arrays import Array, Random
 from ..datasets.points import distances_between
 from ..errors import LabError
+from ..kit import charts as c
 from ..kit import controls as p
 from ..kit import points, training
-from ..kit.panel import Action, Frame, Metric, Preset, Work
+from ..kit.formats import fixed
+from ..kit.panel import Action, Metric, Preset, Work
 from ..kit.settings import Recipe
-from ..kit.wire import shades
+from ..kit.training import Line
+from ..tsp.beam import FATES, KEPT
 from ..tsp.learning import LiveTraining
 from ..tsp.network import DEPTH, EdgeNetwork
 from ..tsp.pipeline import HeatMap, Instance, Pipeline
@@ -23,6 +26,14 @@ from ..tsp.scores import from_liking
 FEWEST, MOST_DRAWN = 5, 200
 TEST_EVERY = 10
 LIVE = {"scores": ["live"]}
+STAGES = {
+    "graph": "Neighbours",
+    "layers": "Layers",
+    "probabilities": "Probabilities",
+    "search": "Search",
+    "tour": "Tour",
+}
+MOST_LISTED = 7  # cities of a tour in the beam
 
 
 class Settings(points.PointSettings):
@@ -73,7 +84,7 @@ def _untrained(seed: int) -> EdgeNetwork:
     return tsp.untrained(Random([seed, 1]))
 
 
-class Routing(training.TrainingPanel):
+class Routing(points.PointPanel):
     title = "From edge probabilities to a tour"
     hint = (
         "Press Play to walk the pipeline. Drag cities or click to add some, then narrow the beam."
@@ -82,6 +93,7 @@ class Routing(training.TrainingPanel):
     core = ("nn.conv.edge_gated:EdgeGatedConv", "tsp.beam:Beam.advance")
     own_name, own_replaces = "score_edges", ("scores", "learning_rate", "epochs")
     settings: Settings
+    editable = range(FEWEST, MOST_DRAWN + 1)
     takes = "a table of coordinates, or a TSPLIB file"
     measures = (
         Metric("cities", "Cities", "count"),
@@ -100,7 +112,6 @@ class Routing(training.TrainingPanel):
         Action("forward", "Forward"),
         Action("reseed", "New cities"),
     )
-    gestures = ("back", "forward", "go_to", "compare_widths")
     presets = (
         Preset("Ten cities", "Five tours survive each step. The dashed one is proven optimal.", {}),
         Preset(
@@ -145,18 +156,22 @@ class Routing(training.TrainingPanel):
 
     @property
     def pipeline(self) -> Pipeline:
+        return self._solving()[0]
+
+    def _solving(self) -> tuple[Pipeline, Array]:
+        """The pipeline for the present settings, and the places of its cities."""
         settings = self.settings
         key = settings.points_key(), settings.beam, settings.search, settings.polish, self.epoch
         if key != self._key:
             places = settings.chosen_points()
             file = None if settings.points else self.file
-            distances, self.places = file or Instance(distances_between(places), places)
+            distances, self._places = file or Instance(distances_between(places), places)
             heat = HeatMap(distances, self.network, self._own_probabilities(distances))
             self._pipeline = Pipeline(
                 heat, settings.beam, settings.search == "lookahead", settings.polish
             )
             self._key = key
-        return self._pipeline
+        return self._pipeline, self._places
 
     def _own_probabilities(self, distances: Array) -> Array | None:
         if not self.own:
@@ -168,7 +183,7 @@ class Routing(training.TrainingPanel):
 
     @property
     def is_training(self) -> bool:
-        return bool(self.live) and self.epoch < self.settings.epochs
+        return bool(self.live) and self.epoch < self.last_epoch
 
     @property
     def finished(self) -> bool:
@@ -188,9 +203,10 @@ class Routing(training.TrainingPanel):
 
     def record(self) -> None:
         if self.live and self.is_due(TEST_EVERY):
-            self.curves.add(self.epoch, self.live.sharpness())
+            self.history.add(self.epoch, self.live.sharpness())
 
     def preview(self) -> Work:
+        yield from super().preview()
         while not self.is_training and not self.pipeline.finished:
             next(self.pipeline.steps, None)
             yield 0
@@ -207,7 +223,9 @@ class Routing(training.TrainingPanel):
                 next(self.pipeline.steps, None)
                 yield 0
             stage, _ = self._stage()
-            yield {"layers": 2 / DEPTH, "search": min(0.5, 4 / len(self.places))}.get(stage, 0.8)
+            yield {"layers": 2 / DEPTH, "search": min(0.5, 4 / len(self.unit_points()))}.get(
+                stage, 0.8
+            )
             if self.position is not None:
                 self.forward()
         yield from self.preview()
@@ -235,14 +253,21 @@ class Routing(training.TrainingPanel):
             place -= places
         raise AssertionError
 
-    def go_to(self, position: int) -> None:
+    def idle_actions(self) -> list[str]:
+        return ["back"] * (self.position == 0)
+
+    def go_to(self, position: int) -> Work:
+        self._move(position)
+        return self.preview()  # in the place of a run that is playing
+
+    def _move(self, position: int) -> None:
         self.position = max(position, 0) if position < sum(self._stages().values()) - 1 else None
 
     def back(self) -> None:
-        self.go_to(self._shown() - 1)
+        self._move(self._shown() - 1)
 
     def forward(self) -> None:
-        self.go_to(0 if self.position is None else self.position + 1)
+        self._move(0 if self.position is None else self.position + 1)
 
     def compare_widths(self) -> Work:
         yield from self.preview()
@@ -281,46 +306,109 @@ class Routing(training.TrainingPanel):
         verdict = f"{opening}the best found" if metrics["gap"] else f"{tour} is the best found"
         return f"{verdict}. The lower bound is {room:.1%} below that, and the optimum lies between."
 
-    def frame(self) -> Frame:
+    def unit_points(self) -> Array:
+        return self._solving()[1]
+
+    def figure(self) -> list[c.Chart]:
         pipeline = self.pipeline
-        heat, beam, proof = pipeline.heat, pipeline.beam, pipeline.proof
-        while self.is_training and beam is None:  # the small network is quick enough for each frame
+        # The small network is quick enough to be read for each frame.
+        while self.is_training and pipeline.beam is None:
             next(pipeline.steps)
-            beam = pipeline.beam
-        stage, place = self._stage()
-        layer = min(place, len(heat.layers) - 1) if stage == "layers" else -1
-        frame: Frame = {
-            "points": self.places,
-            "limits": (FEWEST, MOST_DRAWN),
-            "edges": heat.graph.edge_index.array.T,
-            "probabilities": shades(heat.layers[layer]) if stage != "graph" else None,
-            "stages": self._stages(),
-            "stage": stage,
-            "place": place,
-            "position": self._shown(),
-            "tour": pipeline.tour,
-            "curves": self.curves.frame() if self.live else None,
-        }
-        if beam and stage == "search":
+        (stage, place), stages = self._stage(), self._stages()
+        edges, first = [self._heat(stage, place)], -1
+        caption = {
+            "graph": "The neighbour graph: the only edges that the network scores.",
+            "layers": f"The edges' probabilities, read off before layer {place + 1} of "
+            f"{stages['layers']}.",
+            "probabilities": "Darkness is each edge's probability of being on the tour.",
+        }.get(stage, "The tour.")
+        side = [self._timeline(stage)]
+        if (beam := pipeline.beam) and stage == "search":
             parents, cities, scores, fates = beam.steps[place + 1].ranked.T
             paths = np.column_stack([beam.paths(place, parents.astype(int)), cities.astype(int)])
-            kept = len(beam.steps[place + 1].cities)
-            frame["ranked"] = {
-                "paths": paths,
-                "scores": scores,
-                "fates": fates.astype(int),
-                "kept": kept,
-            }
+            edges += _beam_edges(paths, fates == KEPT)
+            side.append(_beam_table(paths, scores, fates.astype(int)))
+            first, kept = paths[0, 0], len(beam.steps[place + 1].cities)
+            caption = (
+                f"Step {place + 1} keeps {kept}. The best is bold, and dropped steps are dashed."
+            )
+        if (proof := pipeline.proof) and stage == "tour":
+            best = c.path(proof.tour, closed=True)
+            edges.append(c.Edges(best, "reference", width=7, opacity=0.45, dashed=True))
+            caption += f" The dashed one is {'optimal' if proof.optimal else 'the best found'}."
+        if pipeline.tour is not None and stage == "tour":
+            edges.append(c.Edges(c.path(pipeline.tour, closed=True), "model", width=2.5))
+        if self.live:
+            lines = Line("off_tour", "off the tour", "baseline"), Line("on_tour", "on the tour")
+            title = "Mean probability, on unseen maps"
+            side.append(self.curves(title, *lines, x_label="step", y_range=(0, 1)))
         if proof:
-            widths = sorted(pipeline.lengths)
-            gaps = [pipeline.gap(pipeline.lengths[width]) for width in widths]
-            frame |= {
-                "reference": proof.tour,
-                "optimal": proof.optimal,
-                "widths": widths,
-                "gaps": gaps,
-            }
-        return frame
+            side.append(self._gaps())
+        numbers = np.arange(len(self.unit_points()))
+        drawn = self.map(
+            edges,
+            groups=np.zeros_like(numbers),
+            colours=["paper"],
+            squares=numbers == first,
+            titles=[f"City {city}" for city in range(len(numbers))],
+            caption=caption,
+        )
+        return [drawn, c.Stack(side, span=5)]
+
+    def _heat(self, stage: str, place: int) -> c.Edges:
+        heat = self.pipeline.heat
+        pairs = heat.graph.edge_index.array.T
+        if stage == "graph":
+            return c.Edges(pairs, width=0.8)
+        layer = heat.layers[min(place, len(heat.layers) - 1) if stage == "layers" else -1]
+        opacity = layer * (0.3 if stage in ("search", "tour") else 1)
+        return c.Edges(pairs[opacity > 0.01], "ink", width=2, opacity=opacity[opacity > 0.01])
+
+    def _timeline(self, shown: str) -> c.Chart:
+        buttons, start = [], 0
+        for stage, places in self._stages().items():
+            buttons.append(
+                c.Button(STAGES[stage], self.go_to, start, stage == shown, disabled=not places)
+            )
+            start += places
+        label = "Place in the pipeline"
+        slider = c.NumberField(label, self._shown(), 0, start - 1, self.go_to, is_slider=True)
+        return c.Stack([c.Buttons(buttons, "Stage"), slider], caption="The pipeline")
+
+    def _gaps(self) -> c.Chart:
+        pipeline, widths = self.pipeline, sorted(self.pipeline.lengths)
+        return c.Curves(
+            widths,
+            [c.Series("gap", [pipeline.gap(pipeline.lengths[width]) for width in widths])],
+            "beam width",
+            x_range=(1, tsp.WIDEST_BEAM),
+            y_range=(0, 0.01),
+            log_x=True,
+            format="share",
+            caption="Gap by beam width, unpolished",
+            below=[c.Buttons([c.Button("Try every width", self.compare_widths)])],
+        )
+
+
+def _beam_edges(paths: Array, is_kept: Array) -> list[c.Edges]:
+    kept = paths[is_kept]
+    return [
+        c.Edges(np.stack([kept[:, :-1], kept[:, 1:]], -1).reshape(-1, 2), "model", 1.5, 0.35),
+        c.Edges(paths[~is_kept, -2:], "wrong", width=1.6, dashed=True),
+        c.Edges(c.path(kept[:1].ravel()), "model", width=3.5),
+    ]
+
+
+def _beam_table(paths: Array, scores: Array, fates: Array) -> c.Table:
+    rows: list[list[c.Cell]] = [
+        [
+            "… " * (len(path) > MOST_LISTED) + " ".join(map(str, path[-MOST_LISTED:])),
+            fixed(score, 1),
+            c.Tinted(FATES[fate], "ink" if fate == KEPT else "wrong"),
+        ]
+        for path, score, fate in zip(paths.tolist(), scores, fates, strict=True)
+    ]
+    return c.Table(["Cities so far", "Score", "Fate"], rows, caption="Ways to go on, best first")
 
 
 PANEL = Routing

@@ -41,6 +41,10 @@ def _parser() -> argparse.ArgumentParser:
         )
     settings = commands.add_parser("settings", help="list a panel's settings and metrics")
     settings.add_argument("panel", nargs="?", help="without one, all are listed")
+    for command in (run, settings):
+        command.add_argument(
+            "--course", type=Path, default=Path(), metavar="DIR", help="has the panel in panels/"
+        )
     init = commands.add_parser("init", help="start a course of your own")
     init.add_argument("folder", type=Path, nargs="?", default=Path(), metavar="DIR")
     build = commands.add_parser("build", help="write the site to a folder")
@@ -68,22 +72,21 @@ def _run(arguments: argparse.Namespace) -> None:
     # `--data` swallows all that follows it, settings included.
     late = [word for word in arguments.data if "=" in word and not Path(word).exists()]
     paths = [Path(word) for word in arguments.data if word not in late]
-    roles = getattr(find_panel(arguments.panel), "roles", ())
+    roles, context = getattr(find_panel(arguments.panel, arguments.course), "roles", ()), None
     if arguments.endpoint or arguments.replies or arguments.model:
         if not roles:
             raise LabError(f"the {arguments.panel} panel uses no language model")
         from .recording.recorder import connect, prepare
 
-        prepare(
-            arguments.replies, arguments.endpoint and connect(arguments.endpoint, arguments.timeout)
-        )
+        server = arguments.endpoint and connect(arguments.endpoint, arguments.timeout)
+        context = prepare(arguments.replies, server)
     settings = {role: arguments.model for role in roles if arguments.model}
     for assignment in [*arguments.settings, *late]:
         setting, equals, settings[setting] = assignment.partition("=")
         if not equals:
             raise LabError(f"write each setting as NAME=VALUE, not {assignment!r}")
-    metrics = run(arguments.panel, settings, paths)
-    print(json.dumps(metrics, allow_nan=False))
+    metrics = run(arguments.panel, settings, paths, course=arguments.course, context=context)
+    print(json.dumps(metrics, allow_nan=False, default=lambda number: number.item()))
 
 
 def _course(arguments: argparse.Namespace, is_recording: bool = False) -> "Course":
@@ -151,7 +154,7 @@ def _grades(arguments: argparse.Namespace) -> None:
 
 
 def _settings(arguments: argparse.Namespace) -> None:
-    print(describe(arguments.panel) if arguments.panel else reference())
+    print(describe(arguments.panel, arguments.course) if arguments.panel else reference())
 
 
 # Each imports its tools when it is called, so that `run` starts quickly.

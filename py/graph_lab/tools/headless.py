@@ -6,23 +6,34 @@ from pathlib import Path
 
 from .. import panels
 from ..errors import LabError, MissingDataError
-from ..kit.panel import Panel, explaining_failures
-from ..kit.settings import no_such
+from ..kit.failures import explaining_failures
+from ..kit.panel import Panel
+from ..kit.settings import Context, no_such
 from ..kit.weights import set_up
 from ..uploads import MOST_BYTES, Upload
+from .plug_ins import plug_in_files, read_plug_in
 
 
-def find_panel(name: str) -> type[Panel]:
-    if name not in panels.names():
-        raise LabError(f"there is no panel {no_such(name, panels.names())}")
-    return panels.load(name)
+def find_panel(name: str, course: Path = Path()) -> type[Panel]:
+    """One of the lab's, or else one of the course's own."""
+    if name in panels.names():
+        return panels.load(name)
+    if name not in (own := plug_in_files(course)):
+        raise LabError(f"there is no panel {no_such(name, [*panels.names(), *own])}")
+    return read_plug_in(name, own[name]).kind
 
 
-def finished_panel(name: str, texts: Mapping[str, str], files: Sequence[Upload] = ()) -> Panel:
+def finished_panel(
+    name: str,
+    texts: Mapping[str, str],
+    files: Sequence[Upload] = (),
+    context: Context | None = None,
+    kind: type[Panel] | None = None,
+) -> Panel:
     """The panel after its main action. Unlike a link, a script gets no default for a bad value."""
     with explaining_failures():
-        panel, has_weights = set_up(name, find_panel(name), dict(texts), list(files))
-        if not (has_weights and getattr(panel, "is_training", False)):
+        panel, weights = set_up(name, kind or find_panel(name), texts, files, context)
+        if not (weights and getattr(panel, "is_training", False)):
             panel.complete()
     return panel
 
@@ -33,16 +44,22 @@ def read_upload(path: Path) -> Upload:
 
 
 def run(
-    name: str, settings: Mapping[str, object], data: Sequence[str | Path] = ()
+    name: str,
+    settings: Mapping[str, object],
+    data: Sequence[str | Path] = (),
+    *,
+    course: str | Path = ".",
+    context: Context | None = None,
 ) -> Mapping[str, float | str]:
     """A panel's metrics after its main action. What it understood of `data` goes to stderr."""
     texts, files = (
         {key: str(value) for key, value in settings.items()},
         [read_upload(Path(path)) for path in data],
     )
+    kind = find_panel(name, Path(course))
     while True:
         try:
-            panel = finished_panel(name, texts, files)
+            panel = finished_panel(name, texts, files, context, kind)
         except MissingDataError as missing:
             from .converters.downloads import DOWNLOADS, obtain
 
@@ -52,7 +69,8 @@ def run(
         else:
             for fact in panel.understood.facts if panel.understood else []:
                 print(fact, file=sys.stderr)
-            return panel.metrics()
+            with explaining_failures():
+                return panel.metrics()
 
 
 def reference() -> str:
@@ -64,9 +82,9 @@ def reference() -> str:
     return "\n\n".join([opening, *map(describe, panels.names())])
 
 
-def describe(name: str) -> str:
+def describe(name: str, course: Path = Path()) -> str:
     """A panel's reference, in Markdown."""
-    kind = find_panel(name)
+    kind = find_panel(name, course)
     defaults = kind.declared({}).texts()
     lines = [f"## `{name}`", "", kind.title + "." * (kind.title[-1] != "?"), ""]
     lines += ["| Setting | Default | Values | Meaning |", "|---|---|---|---|"]

@@ -14,7 +14,8 @@ import numpy as np
 from ..arrays import Array, Random
 from ..autograd.segments import take
 
-KEPT, MERGED, PRUNED = range(3)
+FATES = ("kept", "merged", "pruned")
+KEPT, MERGED, PRUNED = range(len(FATES))
 _CHOICES = 20  # a tour goes on to one of its end's likeliest neighbours, unless none is open
 _OUTLOOK_WEIGHT = 1.75
 _SPARE = 1e-5  # every city keeps two edges this unlikely, so that its outlook stays finite

@@ -2,34 +2,27 @@
 
 import { css } from "../../charts/colours";
 import { button, html, range, rows, svg } from "../../charts/dom";
+import { Drawing } from "../../charts/drawing";
 import { fixed } from "../../charts/format";
-import { GraphChart } from "../../charts/graph";
 import { paintCells } from "../../charts/heatmap";
+import type { Handler, Landscape, NDArray } from "../../runtime/types";
 import type { PanelHandle } from "../../runtime/view";
 import { angles, Globe, type Vector } from "./globe";
 
-export interface Problem {
-  anchors: Float32Array;
-  offsets: Float32Array;
-  /** The objective in bytes: round the circle, or by latitude and longitude. */
-  landscape: Uint8Array;
-  minimum: Float32Array;
-  prediction: Float32Array;
-}
-
 const [SIDE, MARGIN, RING] = [150, 26, 0.3];
 
-export class Landscape {
+export class LandscapeView {
   readonly element: HTMLElement;
   private readonly globe = new Globe();
-  private readonly chart: GraphChart;
+  private readonly chart: Drawing;
   private readonly canvas = html("canvas");
   private readonly turners: HTMLElement;
   private anchors: Vector[] = [];
   private faced = "";
+  private onDrag: Handler | null = null;
 
   constructor(private readonly panel: PanelHandle) {
-    this.chart = new GraphChart("The anchors.", { move: (...moved) => this.moveAnchor(...moved) });
+    this.chart = new Drawing({ move: (...moved) => this.moveAnchor(...moved) });
     const turner = (text: string, name: string, across: number, down: number) =>
       button(text, () => this.turn(across, down), { "aria-label": `Turn ${name}` });
     this.turners = html(
@@ -41,7 +34,7 @@ export class Landscape {
       turner("↑", "up", 0, -0.4),
       turner("↓", "down", 0, 0.4),
     );
-    this.element = html("div", {}, this.chart.element, this.turners);
+    this.element = html("div", { class: "landscape" }, this.chart.element, this.turners);
     let last: [number, number] | undefined;
     this.chart.element.onpointerdown = ({ target, clientX, clientY }) => {
       last = (target as Element).closest(".node") ? undefined : [clientX, clientY];
@@ -53,9 +46,9 @@ export class Landscape {
     };
   }
 
-  /** When `name` changes, the sphere turns to show the new problem's minimum. */
-  draw(problem: Problem, dimensions: number, mapRows: number, name: string): void {
-    this.anchors = rows(problem.anchors, dimensions);
+  draw(problem: Landscape): void {
+    const [{ name, heights }, dimensions] = [problem, problem.anchors.shape[1]];
+    [this.anchors, this.onDrag] = [rows(problem.anchors), problem.on_drag];
     this.turners.hidden = dimensions === 2;
     if (this.faced !== name) this.globe.face([...problem.minimum]);
     this.faced = name;
@@ -71,10 +64,14 @@ export class Landscape {
         faint: depth < 0,
       };
     });
-    this.chart.draw(nodes, [], { radius: 9, aspect: 1, margin: MARGIN });
-    this.chart.under.replaceChildren(
-      dimensions === 2 ? this.ring(problem.landscape) : this.sphere(problem.landscape, mapRows),
-    );
+    this.chart.draw(nodes, [], {
+      label: "The anchors.",
+      movable: true,
+      radius: 9,
+      aspect: 1,
+      margin: MARGIN,
+    });
+    this.chart.under.replaceChildren(dimensions === 2 ? this.ring(heights) : this.sphere(heights));
     this.chart.over.replaceChildren(
       this.marker(problem.minimum, "true minimum", "reference", 12, -31),
       this.marker(problem.prediction, "prediction", "model", 5, -18),
@@ -99,10 +96,13 @@ export class Landscape {
       this.anchors[0].length === 2 ? angles([x - 0.5, 0.5 - y]) : this.globe.locate(x, y, side);
     const places = this.anchors.map(angles).with(index, moved);
     const degrees = (angle: number) => ((180 * angle) / Math.PI).toFixed(1);
-    this.panel.set({ anchors: places.map((place) => place.map(degrees).join(":")).join(",") });
+    this.panel.drag(
+      this.onDrag,
+      places.map((place) => place.map(degrees).join(":")),
+    );
   }
 
-  private ring(landscape: Uint8Array): SVGElement {
+  private ring(landscape: NDArray): SVGElement {
     const outline = (height: (at: number) => number) =>
       `M${range(landscape.length)
         .map((at) => {
@@ -122,7 +122,8 @@ export class Landscape {
     });
   }
 
-  private sphere(landscape: Uint8Array, mapRows: number): SVGElement {
+  private sphere(landscape: NDArray): SVGElement {
+    const [mapRows] = landscape.shape;
     const at = (row: number, column: number) =>
       landscape[
         Math.min(Math.max(row, 0), mapRows - 1) * 2 * mapRows +
@@ -148,7 +149,13 @@ export class Landscape {
     return svg("foreignObject", { x, y, width: right - x, height: right - x }, this.canvas);
   }
 
-  private marker(place: Float32Array, name: string, colour: string, radius: number, below: number) {
+  private marker(
+    place: Iterable<number>,
+    name: string,
+    colour: string,
+    radius: number,
+    below: number,
+  ) {
     const [across, down, depth] = this.project([...place]);
     const fill = radius < 10 ? css(colour) : "none";
     return svg(

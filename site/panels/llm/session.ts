@@ -2,28 +2,13 @@
 
 import { button, html, pool, write } from "../../charts/dom";
 import { llm } from "../../runtime/config";
-import type { PanelHandle } from "../../runtime/view";
-
-export interface SessionState {
-  connected: boolean;
-  status: string;
-  models: string[];
-  roles: Record<string, string>;
-  kept: number;
-  streams: string[];
-}
-
-export interface Shown {
-  text: string;
-  cut: boolean;
-  model: string;
-  date: string;
-}
+import type { Connection, Quote } from "../../runtime/types";
+import type { PanelHandle, View, Views } from "../../runtime/view";
 
 const LARGEST_FILE = 50e6;
 
 /** A model's words, always as text, with where they came from. */
-export function quote(speaker: string, { text, cut, model, date }: Shown): HTMLElement {
+export function quote({ speaker, said: { text, cut, model, date } }: Quote): HTMLElement {
   const source = `${speaker}: ${model}, ${date}${cut ? ". Cut short by the token cap." : ""}`;
   return html("blockquote", { class: "said" }, html("small", {}, source), text);
 }
@@ -44,13 +29,15 @@ function probe(endpoint: string): Promise<boolean> {
   );
 }
 
-export class Session {
+class ConnectionView {
   readonly element: HTMLElement;
   private readonly headline = html("summary");
   private readonly status = html("p", { class: "status", role: "status" });
   private readonly roles = html("div", { class: "fields" });
   private readonly live = html("pre", { class: "said stream" });
-  private readonly disconnect = button("Disconnect", () => this.panel.act("disconnect"));
+  private readonly disconnect = button("Disconnect", () =>
+    this.panel.send({ method: "disconnect" }),
+  );
 
   constructor(private readonly panel: PanelHandle) {
     const endpoint = html("input", {
@@ -87,17 +74,16 @@ export class Session {
         origin,
       };
       write(this.status, "Connecting…");
-      panel.act("connect", { ...fields, answered: await probe(fields.endpoint) });
+      panel.send({ method: "connect" }, { ...fields, answered: await probe(fields.endpoint) });
     });
     const picker = html("input", { type: "file", accept: ".json,application/json", hidden: true });
     picker.onchange = async () => {
       const [file] = picker.files ?? [];
       if (file.size > LARGEST_FILE)
         write(this.status, `${file.name} is larger than the limit of 50 MB.`);
-      else panel.act("import_replies", file.name, await file.text());
+      else panel.send({ method: "import_replies" }, file.name, await file.text());
       picker.value = "";
     };
-    panel.handle("cancel", () => panel.pause());
     const details = html(
       "details",
       {},
@@ -120,7 +106,7 @@ export class Session {
         { class: "tools" },
         test,
         this.disconnect,
-        button("Export replies", () => panel.act("export_replies")),
+        button("Export replies", () => panel.send({ method: "export_replies" })),
         button("Import replies", () => picker.click()),
         picker,
       ),
@@ -130,7 +116,7 @@ export class Session {
     this.element = html("div", { class: "session" }, details, this.live);
   }
 
-  draw(state: SessionState): void {
+  draw(state: Connection): void {
     const models = [...new Set(Object.values(state.roles))].join(", ");
     const kept = state.kept ? ` ${state.kept} of your own are kept in this browser.` : "";
     write(
@@ -148,7 +134,7 @@ export class Session {
     const names = Object.keys(state.roles);
     pool(this.roles, names.length, (at) => {
       const select = html("select");
-      select.onchange = () => this.panel.set({ [names[at]]: select.value });
+      select.onchange = () => this.panel.send({ setting: names[at] }, select.value);
       return field(`Model for the ${names[at]}`, select);
     }).forEach((label, at) => {
       const select = label.lastElementChild as HTMLSelectElement;
@@ -160,3 +146,18 @@ export class Session {
     });
   }
 }
+
+function quoteView(): View<Quote> {
+  const element = html("div");
+  let shown = "";
+  function draw(chart: Quote): void {
+    if (shown !== JSON.stringify(chart)) element.replaceChildren(quote(chart));
+    shown = JSON.stringify(chart);
+  }
+  return { element, draw };
+}
+
+export const agentViews = {
+  Connection: (panel) => new ConnectionView(panel),
+  Quote: quoteView,
+} satisfies Views;

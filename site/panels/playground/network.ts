@@ -1,11 +1,12 @@
 // The network itself: a map for each neuron, a line for each weight, and buttons to resize it.
 
 import { signColour } from "../../charts/colours";
-import { button, html, pool, range, set, write } from "../../charts/dom";
+import { button, disable, html, pool, range, set, write } from "../../charts/dom";
 import { paintCells, signedShade } from "../../charts/heatmap";
 import { rove } from "../../charts/keys";
 import { freshCanvas, paint, pointerIn, widthOf } from "../../charts/measure";
-import { type Frame, mapOf, type Neuron, nameOf, type Scene } from "./types";
+import type { Network } from "../../runtime/types";
+import { mapOf, type Neuron, nameOf } from "./neurons";
 
 interface Events {
   hover(neuron?: Neuron): void;
@@ -19,7 +20,7 @@ const LEFT = 30;
 const SMALLEST_TILE = 24;
 const MOST_LINES = 600; // beyond this, only the strongest weights are drawn
 
-export class Network {
+export class NetworkDrawing {
   private readonly lines = html("canvas", { "aria-hidden": true });
   private readonly headers = html("div");
   private readonly tiles = html("div", { role: "group", "aria-label": "Neurons" });
@@ -33,42 +34,38 @@ export class Network {
     this.lines.addEventListener("click", (event) => this.pickLine(...pointerIn(this.lines, event)));
   }
 
-  draw(scene: Scene, frame: Frame, selected?: Neuron): void {
+  draw(network: Network, selected?: Neuron): void {
+    const sizes = network.maps.map(({ shape }) => shape[0]);
     const width = widthOf(this.element);
-    const tallest = Math.max(...scene.sizes);
+    const tallest = Math.max(...sizes);
     const pitch = Math.max(
-      Math.min(310 / tallest, 50, (width - LEFT) / scene.sizes.length),
+      Math.min(310 / tallest, 50, (width - LEFT) / sizes.length),
       SMALLEST_TILE + 1,
     );
     const height = HEADER + Math.max(pitch * tallest, width > 420 ? 310 : 0);
     this.box = { width, height, pitch, tile: Math.max(pitch * 0.84, SMALLEST_TILE) };
-    this.sizes = scene.sizes;
-    this.neurons = scene.sizes.flatMap((size, layer) =>
-      range(size).map((index) => ({ layer, index })),
-    );
+    this.sizes = sizes;
+    this.neurons = sizes.flatMap((size, layer) => range(size).map((index) => ({ layer, index })));
     this.element.style.height = `${height}px`;
-    this.drawHeaders();
-    this.drawLines(frame, selected);
+    this.drawHeaders(network.widest);
+    this.drawLines(network, selected);
 
     const tiles = pool(this.tiles, this.neurons.length, (at) => this.makeTile(at));
     this.neurons.forEach((neuron, at) => {
       const { layer, index } = neuron;
       const [x, y] = this.centre(layer, index);
       const { tile } = this.box;
-      const isDead = Boolean(frame.dead[layer - 1]?.[index]);
+      const isDead = Boolean(network.dead[layer - 1]?.[index]);
       set(tiles[at], {
         style: `left:${x - tile / 2}px;top:${y - tile / 2}px;width:${tile}px;height:${tile}px`,
         class: isDead ? "neuron dead" : "neuron",
-        "aria-label": nameOf(scene, neuron) + (isDead ? ", dead" : ""),
+        "aria-label": nameOf(network, neuron) + (isDead ? ", dead" : ""),
         "aria-pressed": String(selected?.layer === layer && selected.index === index),
       });
       const [map, label] = tiles[at].children;
-      paintCells(
-        map as HTMLCanvasElement,
-        scene.map_cells,
-        signedShade(mapOf(scene, frame, neuron), 1),
-      );
-      write(label, layer === 0 ? scene.input_labels[index] : "");
+      const { cells, side } = mapOf(network, neuron);
+      paintCells(map as HTMLCanvasElement, side, signedShade(cells, 1));
+      write(label, layer === 0 ? network.inputs[index] : "");
     });
     this.refreshKeys();
   }
@@ -87,7 +84,7 @@ export class Network {
     return tile;
   }
 
-  private drawHeaders(): void {
+  private drawHeaders(widest: number): void {
     const headers = pool(this.headers, this.sizes.length - 2, (layer) => {
       const change = (text: string, verb: string, by: number) =>
         button(text, () => this.events.resize(layer, by), {
@@ -97,18 +94,19 @@ export class Network {
       return html("div", { class: "layer" }, change("+", "Add a neuron to", 1), less);
     });
     headers.forEach((header, layer) => {
+      disable(header.firstChild as HTMLButtonElement, this.sizes[layer + 1] >= widest);
       header.style.left = `${this.centre(layer + 1, 0)[0]}px`;
     });
   }
 
-  private drawLines(frame: Frame, selected?: Neuron): void {
+  private drawLines(network: Network, selected?: Neuron): void {
     const context = freshCanvas(this.lines, this.box.width, this.box.height);
     const sizes = Float32Array.from(
-      frame.weights.flatMap((layer) => [...layer]),
+      network.weights.flatMap((layer) => [...layer]),
       Math.abs,
     ).sort();
     const weakest = sizes.at(-MOST_LINES) ?? 0;
-    frame.weights.forEach((weights, layer) => {
+    network.weights.forEach((weights, layer) => {
       weights.forEach((weight, at) => {
         const [source, target] = [
           Math.floor(at / this.sizes[layer + 1]),

@@ -1,21 +1,32 @@
 // The square of points, over the network's answer or one neuron's map. The reader can draw on it.
 
 import { classColour, signColour } from "../../charts/colours";
-import { html, range } from "../../charts/dom";
+import { html, range, write } from "../../charts/dom";
 import { classShade, paintCells, signedShade } from "../../charts/heatmap";
 import { ARROWS } from "../../charts/keys";
 import { freshCanvas, paint, pointerIn, widthOf } from "../../charts/measure";
-import { type Frame, mapOf, type Neuron, type Scene, type Settings } from "./types";
+import type { Surface } from "../../runtime/types";
+import type { PanelHandle } from "../../runtime/view";
+import { enlarged } from "./neurons";
 
-export class Surface {
+export class SurfaceView {
   private readonly shading = html("canvas");
   private readonly dots = html("canvas", { role: "img" });
   private readonly cursor = html("div", { class: "cursor" });
-  readonly element = html("div", { class: "chart surface" }, this.shading, this.dots, this.cursor);
+  private readonly name = html("span", { class: "enlarged" });
+  readonly element = html(
+    "div",
+    { class: "chart surface" },
+    this.shading,
+    this.dots,
+    this.cursor,
+    this.name,
+  );
+  private isDrawable = false;
   private drawnDots: unknown[] = [];
 
-  /** `draw` takes a place in the square, from 0 to 1. */
-  constructor(draw: (x: number, y: number) => void) {
+  constructor(private readonly panel: PanelHandle) {
+    const draw = (x: number, y: number) => this.isDrawable && panel.send({ method: "draw" }, x, y);
     let last: [number, number] | undefined;
     const stroke = (event: PointerEvent) => {
       const [x, y] = pointerIn(this.dots, event).map((at) => at / widthOf(this.element));
@@ -43,44 +54,46 @@ export class Surface {
     });
   }
 
-  draw(scene: Scene, frame: Frame, settings: Settings, neuron?: Neuron): void {
-    const colours = range(scene.sizes.at(-1) ?? 0).map(classColour);
-    if (neuron) {
-      paintCells(this.shading, scene.map_cells, signedShade(mapOf(scene, frame, neuron), 0.6));
-    } else {
-      const shade = scene.is_regression
-        ? signedShade(frame.surface, 0.6, settings.discrete)
-        : classShade(frame.surface, colours, 0.38, settings.discrete);
-      paintCells(this.shading, scene.surface_cells, shade);
+  draw(surface: Surface): void {
+    const { answers, discrete, points, targets, is_test, show_test, is_drawable } = surface;
+    const [[side, , outputs], neuron] = [answers.shape, enlarged.get(this.panel)];
+    write(this.name, neuron ? `The map of ${neuron.name}` : "");
+    if (neuron) paintCells(this.shading, neuron.side, signedShade(neuron.cells, 0.6));
+    else {
+      const shade =
+        outputs === 1
+          ? signedShade(answers, 0.6, discrete)
+          : classShade(answers, range(outputs).map(classColour), 0.38, discrete);
+      paintCells(this.shading, side, shade);
     }
     const width = widthOf(this.element);
-    const wanted = [scene, settings.show_test, width, paint("ink")];
+    const wanted = [points, targets, is_test, show_test, is_drawable, width, paint("ink")];
     if (wanted.every((part, index) => part === this.drawnDots[index])) return;
-    this.drawnDots = wanted;
-    const drawable = settings.dataset === "drawn";
-    this.element.classList.toggle("drawable", drawable);
-    this.dots.tabIndex = drawable ? 0 : -1;
-    this.dots.ariaLabel = drawable
+    [this.drawnDots, this.isDrawable] = [wanted, is_drawable];
+    this.element.classList.toggle("drawable", is_drawable);
+    this.dots.tabIndex = is_drawable ? 0 : -1;
+    this.dots.ariaLabel = is_drawable
       ? "The drawing square. Arrow keys move the cursor, and Enter places a point."
       : "The points, over the network's answer at each place.";
-    this.drawDots(scene, settings.show_test, width);
+    this.drawDots(surface, width);
   }
 
-  private drawDots(scene: Scene, showTest: boolean, width: number): void {
+  private drawDots({ answers, points, targets, is_test, show_test }: Surface, width: number): void {
     const context = freshCanvas(this.dots, width, width);
-    const radius = scene.targets.length > 800 ? 2.2 : 3.2;
-    scene.targets.forEach((target, point) => {
-      const isTest = scene.is_test[point];
-      if (isTest && !showTest) return;
-      const x = (width * (1 + scene.points[2 * point] / scene.extent)) / 2;
-      const y = (width * (1 - scene.points[2 * point + 1] / scene.extent)) / 2;
+    const radius = targets.length > 800 ? 2.2 : 3.2;
+    targets.forEach((target, point) => {
+      const isTest = is_test[point];
+      if (isTest && !show_test) return;
+      const x = (width * (1 + points[2 * point])) / 2;
+      const y = (width * (1 - points[2 * point + 1])) / 2;
       context.beginPath();
       context.arc(x, y, radius, 0, 2 * Math.PI);
       context.fillStyle = paint("paper");
       context.fill();
-      context.fillStyle = scene.is_regression
-        ? paint(signColour(target), Math.abs(target))
-        : paint(classColour(target));
+      context.fillStyle =
+        answers.shape[2] === 1
+          ? paint(signColour(target), Math.abs(target))
+          : paint(classColour(target));
       context.fill();
       context.strokeStyle = paint(isTest ? "ink" : "paper");
       context.lineWidth = isTest ? 1.3 : 0.7;

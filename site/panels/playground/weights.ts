@@ -1,7 +1,8 @@
 // The selected neuron's bias and incoming weights, as numbers that the reader can change.
 
 import { html, pool, write } from "../../charts/dom";
-import { type Frame, type Neuron, nameOf, type Scene } from "./types";
+import type { Network } from "../../runtime/types";
+import { type Neuron, nameOf } from "./neurons";
 
 export class WeightEditor {
   private readonly title = html("p", { class: "note" });
@@ -16,7 +17,7 @@ export class WeightEditor {
     this.fields.querySelectorAll("input")[source + 1]?.focus({ preventScroll: true });
   }
 
-  draw(scene: Scene, frame: Frame, neuron?: Neuron): void {
+  draw(network: Network, neuron?: Neuron): void {
     if (!neuron?.layer) {
       write(
         this.title,
@@ -26,14 +27,15 @@ export class WeightEditor {
       return;
     }
     const { layer, index } = neuron;
-    write(this.title, `The weights into ${nameOf(scene, neuron)}:`);
-    const labels = pool(this.fields, scene.sizes[layer - 1] + 1, (at) => this.makeField(at - 1));
+    write(this.title, `The weights into ${nameOf(network, neuron)}:`);
+    const [sources, targets] = network.weights[layer - 1].shape;
+    const labels = pool(this.fields, sources + 1, (at) => this.makeField(at - 1));
     labels.forEach((label, at) => {
       const source = at - 1;
-      const name = layer === 1 ? scene.input_labels[source] : `from ${at}`;
+      const name = layer === 1 ? network.inputs[source] : `from ${at}`;
       const value = at
-        ? frame.weights[layer - 1][source * scene.sizes[layer] + index]
-        : frame.biases[layer - 1][index];
+        ? network.weights[layer - 1][source * targets + index]
+        : network.biases[layer - 1][index];
       write(label.children[0], at ? name : "bias");
       const input = label.children[1] as HTMLInputElement;
       if (input !== this.editing) input.value = value.toFixed(2);

@@ -1,14 +1,17 @@
 """What the reward experiments share."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from ... import nn
 from ...autograd import Tensor
+from ...kit import charts as c
 from ...kit import controls as p
 from ...kit import own_data, training
 from ...kit.panel import Metric, Preset
+from ...kit.training import Line
 from ...optim import Adam
-from ...reward.preferences import TASTE
+from ...reward.preferences import FEATURES, TASTE
 from ...reward.replies import MOST_PAIRS
 from ...training import Trainer
 
@@ -68,6 +71,7 @@ class Settings(training.PacedSettings):
         (5, 5),
         "Taste",
         "The hidden weights of helpfulness, correctness, verbosity, politeness and hedging.",
+        reruns=True,
         when=SIMULATED,
     )
     choices = p.Integers(
@@ -77,6 +81,7 @@ class Settings(training.PacedSettings):
         "Your choices",
         "The reply that you chose in each pair.",
         by_view=True,
+        personal=True,
         when={"experiment": ["you"]},
     )
     learning_rate = training.learning_rate(0.05, highest=1)
@@ -84,6 +89,12 @@ class Settings(training.PacedSettings):
     seed = p.seed("Chooses the simulated data, or the folds of the real data.")
     roles = own_data.roles()
     replaced_by_file = ("experiment",)
+
+    def choose(self, side: int) -> dict[str, object]:
+        return {"choices": [*self.choices, side]}
+
+    def undo(self) -> dict[str, object]:
+        return {"choices": self.choices[:-1]}
 
 
 class Reward(training.TrainingPanel):
@@ -151,7 +162,19 @@ class Reward(training.TrainingPanel):
 
     def record(self) -> None:
         if self.epoch < 20 or self.is_due(10):
-            self.curves.add(self.epoch, self.measure())
+            self.history.add(self.epoch, self.measure())
 
     def metrics(self) -> dict[str, float]:
         return {"epoch": self.epoch, **self.measure()}
+
+    def taste_sliders(self) -> c.Chart:
+        caption = "The labellers' hidden taste"
+        taste = self.settings.taste
+        return c.Sliders(FEATURES, taste, Settings.taste, -3, 3, 0.1, caption=caption, span=6)
+
+    def learning(self, caption: str, *lines: Line, **look: Any) -> c.Chart:
+        return self.curves(caption, *lines, x_label="step", format="percent", span=6, **look)
+
+    def accuracies(self, baseline: Line) -> c.Chart:
+        lines = baseline._replace(dashed=True), Line("test_accuracy", "learned")
+        return self.learning("Held-out pairs right", *lines, y_range=(0.5, 1))

@@ -1,12 +1,16 @@
 """A linear reward, fitted to simulated labellers, to the reader, or to real people."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ... import nn
 from ...arrays import Array, Random
 from ...autograd import Tensor
 from ...datasets.pandalm import pandalm
-from ...kit.panel import Frame, Work
+from ...kit import charts as c
+from ...kit.panel import Work
+from ...kit.training import Line
 from ...reward import preferences, replies, text
 from ...reward.preferences import FEATURES, LinearReward, Pairs
 from .declaration import Reward, Settings
@@ -23,6 +27,14 @@ class Weights(nn.Module):
     @property
     def mean(self) -> Array:
         return np.mean([fold.weights.numpy()[:, 0] for fold in self.folds], axis=0)
+
+    def chart(self, features: Sequence[str], caption: str, marks: Sequence[float] = ()) -> c.Chart:
+        bars = [
+            c.Bar(name, weight, mark=marks[at] if marks else None)
+            for at, (name, weight) in enumerate(zip(features, self.mean.tolist(), strict=True))
+        ]
+        reach = 1.1 * np.abs([0.5, *self.mean, *marks]).max()
+        return c.Bars(bars, (-reach, reach), "fixed", caption=caption, span=6)
 
 
 class HiddenTaste(Reward):
@@ -58,8 +70,13 @@ class HiddenTaste(Reward):
             f"itself predicts {self.ceiling:.1%}, because the labellers are noisy."
         )
 
-    def frame(self) -> Frame:
-        return {"features": FEATURES, "weights": self.model.mean, "curves": self.curves.frame()}
+    def figure(self) -> list[c.Chart]:
+        caption = "Learned weights. The ticks are the hidden taste."
+        return [
+            self.taste_sliders(),
+            self.model.chart(FEATURES, caption, self.settings.taste),
+            self.accuracies(Line("ceiling", "ceiling", "reference")),
+        ]
 
 
 class OwnTaste(Reward):
@@ -82,6 +99,9 @@ class OwnTaste(Reward):
         self.complete()
         yield 0
 
+    def idle_actions(self) -> list[str]:
+        return ["step", "reset", "reseed"]
+
     def measure(self) -> dict[str, float]:
         return {"pairs": self.count}
 
@@ -91,14 +111,27 @@ class OwnTaste(Reward):
         agreed = int((self.known.credit(self.model.mean) == 1).sum())
         return f"These weights explain {agreed} of your {self.count} choices."
 
-    def frame(self) -> Frame:
+    def figure(self) -> list[c.Chart]:
         question, options = replies.write_out(self.count)
-        return {
-            "features": FEATURES,
-            "weights": self.model.mean,
-            "question": question,
-            "replies": options if self.count < replies.MOST_PAIRS else [],
-        }
+        is_over = self.count >= replies.MOST_PAIRS
+        sides = [
+            c.Button(x, self.settings.choose, at, once=True) for at, x in enumerate(options, 1)
+        ]
+        undoing = [
+            c.Button("Undo", self.settings.undo, disabled=not self.count),
+            c.Button("Start again", Settings.choices, "", disabled=not self.count),
+        ]
+        caption = "That was the last pair." if is_over else f"Which reply is better? “{question}”"
+        return [
+            c.Buttons(
+                [] if is_over else sides,
+                look="replies",
+                caption=caption,
+                span=6,
+                below=[c.Buttons(undoing)],
+            ),
+            self.model.chart(FEATURES, "Your taste, as estimated so far"),
+        ]
 
 
 class RealPreferences(Reward):
@@ -131,11 +164,15 @@ class RealPreferences(Reward):
         return {"test_accuracy": accuracy, "longer_accuracy": float(self.longer.mean())}
 
     def metrics(self) -> dict[str, float]:
+        metrics = super().metrics() | {"pairs": len(self.longer)}
+        if not self.epoch:
+            return metrics
         low, high = self.study.interval(self._credit() - self.longer)
-        counted = {"pairs": len(self.longer), "advantage_low": low, "advantage_high": high}
-        return super().metrics() | counted
+        return metrics | {"advantage_low": low, "advantage_high": high}
 
     def summary(self) -> str:
+        if self.is_training:
+            return "Once it has trained, the model is compared with “the longer reply wins”."
         metrics = self.metrics()
         low, high = 100 * metrics["advantage_low"], 100 * metrics["advantage_high"]
         verdict = "beats" if low > 0 else "loses to" if high < 0 else "cannot be told apart from"
@@ -145,9 +182,8 @@ class RealPreferences(Reward):
             f"{self.study.prompts.max() + 1} prompts."
         )
 
-    def frame(self) -> Frame:
-        return {
-            "features": text.FEATURES,
-            "weights": self.model.mean,
-            "curves": self.curves.frame(),
-        }
+    def figure(self) -> list[c.Chart]:
+        return [
+            self.model.chart(text.FEATURES, "Learned weights, for features scaled to one spread"),
+            self.accuracies(Line("longer_accuracy", "longer wins", "baseline")),
+        ]

@@ -1,13 +1,16 @@
 """A policy is optimised against a learned reward, and by DPO, from the same comparisons."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ... import nn
 from ...arrays import Array, Random
 from ...autograd import Tensor
-from ...kit.panel import Frame
+from ...kit import charts as c
+from ...kit.formats import fixed
+from ...kit.training import Line
 from ...reward import policy
-from ...reward.preferences import FEATURES
 from .declaration import BETAS, Reward, Settings
 
 SHOWN_REPLIES, FIRM_BETA = 7, 3
@@ -51,6 +54,8 @@ class Policies(Reward):
         }
 
     def summary(self) -> str:
+        if not self.epoch:
+            return "Both policies begin as the reference policy. Train them, and compare."
         now = self.measure()
         return (
             f"Over the reference policy, RLHF gains {now['learned_reward']:+.2f} in learned reward "
@@ -58,24 +63,44 @@ class Policies(Reward):
             f"{now['policy_distance']:.1%} of the probability."
         )
 
-    def scene(self) -> Frame:
+    @cached_property
+    def sweep(self) -> c.Curves:
         betas = np.geomspace(BETAS[-1], BETAS[0], 40)
         best = policy.best_policies(self.rewards, betas)
-        return {
-            "pressure": 1 / betas,
-            "reward": best @ self.rewards,
-            "quality": best @ self.quality,
-        }
+        return c.Curves(
+            1 / betas,
+            [
+                c.Series("learned reward", best @ self.rewards),
+                c.Series("true quality", best @ self.quality, "reference"),
+            ],
+            "1 / β: how hard the reward is pursued",
+            log_x=True,
+            marker=1 / self.settings.beta,
+            height=220,
+            caption="The best policy at each β, against the reference",
+            span=6,
+        )
 
-    def frame(self) -> Frame:
-        top = np.argsort(-self.rewards)[:SHOWN_REPLIES]
-        return {
-            "features": FEATURES,
-            "top": {
-                "verbosity": self.pool[top, policy.VERBOSITY],
-                "quality": self.quality[top],
-                "rlhf": self.model.rlhf.probabilities()[top],
-                "dpo": self.model.dpo.probabilities()[top],
-            },
-            "curves": self.curves.frame(),
-        }
+    def figure(self) -> list[c.Chart]:
+        rlhf, dpo = self.model.rlhf.probabilities(), self.model.dpo.probabilities()
+        top = [
+            c.Bar(
+                f"verbosity {fixed(self.pool[reply, policy.VERBOSITY], 1)}, "
+                f"quality {fixed(self.quality[reply], 1)}",
+                rlhf[reply],
+                "wrong" if self.quality[reply] < 0 else "model",
+                dpo[reply],
+            )
+            for reply in np.argsort(-self.rewards)[:SHOWN_REPLIES]
+        ]
+        caption = "The best-rewarded replies. Bars are RLHF's probabilities, and ticks DPO's."
+        return [
+            self.sweep,
+            c.Bars(top, format="share", caption=caption, span=6),
+            self.taste_sliders(),
+            self.learning(
+                "The share of probability on which RLHF and DPO differ",
+                Line("policy_distance", "difference"),
+                y_range=(0, 0.1),
+            ),
+        ]

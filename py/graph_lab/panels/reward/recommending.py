@@ -2,8 +2,8 @@
 
 from ...arrays import Random
 from ...autograd import Tensor
-from ...kit.panel import Frame
-from ...kit.wire import shades
+from ...kit import charts as c
+from ...kit.training import Line
 from ...reward.recommender import HELD_OUT, SIZE, Recommender
 from .declaration import Reward, Settings
 
@@ -31,6 +31,10 @@ class Recommending(Reward):
             f"{self.measure()['test_accuracy']:.0%} of the time."
         )
 
-    def frame(self) -> Frame:
-        scores = shades(self.model.scores().numpy(), -4, 4)
-        return {"likes": self.model.is_known, "scores": scores, "curves": self.curves.frame()}
+    def figure(self) -> list[c.Chart]:
+        scores = self.model.scores().numpy().round(1)  # finer steps would not show
+        return [
+            c.HeatMap(self.model.is_known, "ink", caption="Known likes: users by items", span=3),
+            c.HeatMap(scores, high=4, caption="The learned scores", span=3),
+            self.accuracies(Line("popularity_accuracy", "popularity", "baseline")),
+        ]

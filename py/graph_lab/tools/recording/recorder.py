@@ -6,13 +6,13 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ... import panels
 from ...kit.agent import AgentPanel
+from ...kit.settings import Context
 from ...llm import cache
 from ...llm.asking import Recording
 from ...llm.client import Client
 from ...llm.server import Server
-from ...llm.session import SESSION
+from ...llm.session import Session
 from ..headless import finished_panel
 from ..site.course.course import Course, SetUp
 from ..site.course.lessons import Figure, read_lessons
@@ -31,16 +31,17 @@ def connect(endpoint: str, timeout: float) -> Server:
     return server
 
 
-def prepare(files: Sequence[Path], server: Server | None) -> None:
+def prepare(files: Sequence[Path], server: Server | None) -> Context:
     """Set up for `graph-lab run`. The files' replies come before the shipped ones."""
     given = [recording for path in files for recording in cache.read(path.read_bytes(), str(path))]
-    SESSION.client = Client(cache.Cache([*given, *SESSION.client.cache]))
-    SESSION.client.server = server
+    session = Session(given)
+    session.client.server = server
+    return Context(session)
 
 
 def _set_ups(course: Course, name: str) -> Iterator[tuple[str, SetUp]]:
     """The presets, and each way in which the course opens the panel."""
-    for preset in panels.load(name).presets:
+    for preset in course.panel(name).presets:
         yield preset.label, course.set_up(name, preset.settings)
     yield "the course's defaults", course.opening(name, {})
     for key, found in course.data.items():
@@ -66,12 +67,13 @@ def record(course: Course, server: Server, model: str, out: Path) -> None:
             f"  reply {len(list(replies))}: {len(recording.reply.split())} words", file=sys.stderr
         )
 
-    SESSION.client = client = Client(replies, keep)
-    client.server = server
-    for name in panels.names():
-        if issubclass(kind := panels.load(name), AgentPanel):
+    session = Session()
+    session.client = Client(replies, keep)
+    session.client.server = server
+    for name in course.panel_names:
+        if issubclass(kind := course.panel(name), AgentPanel):
             for label, set_up in _set_ups(course, name):
                 print(f"{name}: {label}", file=sys.stderr)
                 texts = set_up.texts | dict.fromkeys(kind.roles, model)
-                finished_panel(name, texts, course.uploads(set_up.data))
+                finished_panel(name, texts, course.uploads(set_up.data), Context(session), kind)
     print(f"{out} holds {len(list(replies)):,} replies")

@@ -16,6 +16,7 @@ import pooch
 
 from ...files import ASSETS, DATA, PACKAGE
 from ..converters import downloads
+from . import typescript
 
 ROOT = PACKAGE.resolve().parent.parent
 SITE, CACHE = ROOT / "site", ROOT / ".cache"
@@ -65,10 +66,11 @@ def _compile_library() -> None:
 
 def main() -> None:
     CACHE.mkdir(exist_ok=True)
+    typescript.main()
     tooling = [ROOT / "package-lock.json", *(SITE / "build").glob("*")]
     tools = PACKAGE / "tools"
     shipped = [path for path in PACKAGE.rglob("*.py") if tools not in path.parents]
-    typescript = [path for path in SITE.rglob("*") if path.suffix in (".ts", ".css")]
+    scripts = [path for path in SITE.rglob("*") if path.suffix in (".ts", ".css")]
 
     _step(
         "Compiling Python's library and NumPy",
@@ -88,7 +90,7 @@ def main() -> None:
     )
     _step(
         "Bundling scripts and styles",
-        [*tooling, *typescript],
+        [*tooling, *scripts],
         ASSETS / "web",
         lambda: _node("bundle.mjs", ASSETS / "web"),
     )

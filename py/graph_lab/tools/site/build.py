@@ -10,7 +10,6 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ... import panels
 from ...attention import encoder
 from ...errors import LabError
 from ...files import ASSETS, DATA, PACKAGE, WEIGHTS
@@ -65,7 +64,11 @@ class _Site:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self.templates.globals |= {"coloured": coloured, "figure": self._figure}
+        self.templates.globals |= {
+            "coloured": coloured,
+            "figure": self._figure,
+            "short_hash": offline.short_hash,
+        }
 
     def build(self) -> Published:
         files, title = self.files, self.course.config.title
@@ -139,9 +142,9 @@ class _Site:
         self.files["notebooks/all-chapters.ipynb"] = notebook(self.course, self.lessons)
 
     def _embeds(self) -> None:
-        for name in panels.names():
+        for name in self.course.panel_names:
             home = next((lesson for lesson in self.lessons if name in lesson.panels), None)
-            opening, title = self.course.opening(name, {}), panels.load(name).title
+            opening, title = self.course.opening(name, {}), self.course.panel(name).title
             self._page(
                 f"embed/{name}/index.html", "embed", [name], home, opening=opening, title=title
             )
@@ -166,7 +169,7 @@ class _Site:
         lesson: Lesson | None = None,
         **details: object,
     ) -> None:
-        scripts = [self.bundle["main"], *(self.bundle["views"][name] for name in shown)]
+        scripts = [self.bundle["main"], *map(self._scripts, shown)]
         page = self.templates.get_template(f"{template}.html").render(
             root="../" * path.count("/"),
             preloads=dict.fromkeys(file for needed in scripts for file in needed),
@@ -175,7 +178,11 @@ class _Site:
         )
         self.files[path] = offline.stamped(page)
 
+    def _scripts(self, panel: str) -> list[str]:
+        """What draws a panel: its own views if it has any, then the charts that all share."""
+        return [*self.bundle["views"].get(panel, []), *self.bundle["figure"]]
+
     def _figure(self, opening: SetUp, level: int) -> Markup:
-        view = self.bundle["views"][opening.panel][0]
+        view = self.bundle["views"].get(opening.panel, [""])[0]
         details = describe_figure(self.course, opening, view, self.files)
         return Markup(self.templates.get_template("panel.html").render(level=level, **details))

@@ -54,6 +54,7 @@ def workflow(source: str) -> str:
 def start_course(folder: Path) -> None:
     """Only what is missing is written, so removing the workflow and the wheel renews them."""
     files = {name: (_STARTER / name).read_bytes() for name in ("course.toml", "welcome.md")}
+    files["panels/coin.py"] = (_STARTER / "coin.py").read_bytes()
     if (folder / "course.toml").exists():
         files = {}
     files[".gitignore"] = (

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from .... import panels
 from ....errors import LabError
+from ....kit import Panel
 from ....llm import cache
 from ....llm.asking import Recording
 from ....uploads import Upload
 from ...headless import read_upload
+from ...plug_ins import plug_in_files, read_plug_in
 from .config import FILE, Config, DataSet, PanelOptions
 from .schema import blaming, one_of, read_toml
 
@@ -43,6 +45,9 @@ class Course:
         if file and not file.is_file():
             raise LabError(f"{file} is not there; `graph-lab init DIR` starts a course")
         self.folder, self.name = file.parent if file else Path(), str(file or FILE)
+        own = plug_in_files(self.folder) if file else {}
+        self.plug_ins = {name: read_plug_in(name, path) for name, path in own.items()}
+        self.panel_names = [*panels.names(), *self.plug_ins]
         with blaming(self.name):
             self.config = read_toml(Config, read_upload(file).text()) if file else Config()
             if self.config.version != 1:
@@ -52,6 +57,9 @@ class Course:
             self.data: dict[str, DataSet] = self.config.data
             self._check_data()
             self.options = self._read_options()
+
+    def panel(self, name: str) -> type[Panel]:
+        return self.plug_ins[name].kind if name in self.plug_ins else panels.load(name)
 
     def inside(self, name: str) -> Path:
         """Only what is in the course's folder can be published."""
@@ -70,8 +78,8 @@ class Course:
 
     def set_up(self, panel: str, values: Mapping[str, object]) -> SetUp:
         """`values` are settings, and perhaps `data`. The course's panel defaults play no part."""
-        panel = one_of(panel, panels.names(), "panel")
-        kind = panels.load(panel)
+        panel = one_of(panel, self.panel_names, "panel")
+        kind = self.panel(panel)
         known = [*kind.declared.by_name(), "data"]
         given = {one_of(name, known, "setting"): _as_text(x) for name, x in values.items()}
         if data := given.pop("data", ""):
@@ -85,14 +93,14 @@ class Course:
 
     def opening(self, panel: str, values: Mapping[str, object]) -> SetUp:
         """How a panel first appears: the course's defaults, then `values`."""
-        panel = one_of(panel, panels.names(), "panel")
+        panel = one_of(panel, self.panel_names, "panel")
         return self.set_up(panel, {**self.options[panel].defaults, **values})
 
     def _models(self, panel: str) -> dict[str, str]:
         """A suggested model takes every role once its replies are recorded."""
         recorded = {reply.request["model"] for reply in self.replies}
         first = next((model for model in self.config.llm.models if model in recorded), None)
-        return dict.fromkeys(getattr(panels.load(panel), "roles", ()), first) if first else {}
+        return dict.fromkeys(getattr(self.panel(panel), "roles", ()), first) if first else {}
 
     def _check_endpoint(self) -> None:
         if not re.fullmatch(r"https?://[^\s@?#]+", self.config.llm.endpoint, re.IGNORECASE):
@@ -109,20 +117,20 @@ class Course:
     def _check_data(self) -> None:
         for name, found in self.data.items():
             with blaming(f"data.{name}"):
-                found.panel = one_of(found.panel, panels.names(), "panel")
-                if not (found.files and panels.load(found.panel).takes):
+                found.panel = one_of(found.panel, self.panel_names, "panel")
+                if not (found.files and self.panel(found.panel).takes):
                     raise LabError("it needs files, and a panel that takes them.")
                 self.set_up(found.panel, {"data": name})
 
     def _read_options(self) -> dict[str, PanelOptions]:
-        options = {name: PanelOptions() for name in panels.names()}
+        options = {name: PanelOptions() for name in self.panel_names}
         for written, found in self.config.panels.items():
             with blaming(f"panels.{written}"):
                 name = one_of(written, options, "panel")
             with blaming(f"panels.{written}.defaults"):
                 self.set_up(name, found.defaults)
             with blaming(f"panels.{written}.hidden"):
-                known = panels.load(name).declared.by_name()
+                known = self.panel(name).declared.by_name()
                 hidden = [one_of(setting, known, "setting") for setting in found.hidden]
             options[name] = PanelOptions(found.defaults, hidden)
         return options

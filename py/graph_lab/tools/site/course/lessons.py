@@ -13,7 +13,6 @@ from markdown_it.token import Token
 
 from ....errors import LabError
 from ....files import ASSETS
-from ....panels import load
 from ...headless import read_upload
 from .config import CHAPTERS
 from .course import Course, SetUp
@@ -153,7 +152,7 @@ class Lesson:
             for name, count in Counter(names).items():
                 if count > 1:
                     raise LabError(f"the {what} “{name}” appears twice in one chapter.")
-        drivable = [name for name in self.panels if load(name).own_name]
+        drivable = [name for name in self.panels if self._course.panel(name).own_name]
         for cell in self.all(Cell):
             if cell.drives:
                 cell.drives = one_of(cell.drives, drivable, "panel here that can be driven, called")

@@ -7,7 +7,6 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from markdown_it import MarkdownIt
 
 from ....errors import LabError
-from ....panels import load
 from .course import Course
 from .lessons import assignments
 from .runs import NotMeasuredError, measure
@@ -23,9 +22,10 @@ def format_as(kind: str, value: float | str) -> str:
     """As `formatAs` in `format.ts` shows it in the panel, but never with an exponent."""
     if isinstance(value, str):
         return value
-    if kind in ("share", "gap"):
-        step = Decimal("0.1" if kind == "share" else "0.01")
-        text = f"{Decimal(100 * value).quantize(step, ROUND_HALF_UP) + 0}%"
+    if step := {"percent": "1", "share": "0.1", "gap": "0.01"}.get(kind):
+        text = f"{Decimal(100 * value).quantize(Decimal(step), ROUND_HALF_UP) + 0}%"
+    elif kind == "fixed":
+        text = f"{Decimal(value).quantize(Decimal('0.01'), ROUND_HALF_UP) + 0}"
     elif kind == "yes":
         text = "yes" if value else "no"
     elif kind == "count" or (kind == "precise" and value == int(value)):
@@ -39,7 +39,7 @@ def format_as(kind: str, value: float | str) -> str:
 def _quoted(course: Course, match: re.Match[str]) -> str:
     with blaming(match[0]):
         set_up = course.set_up(match[2], assignments(match[4]))
-        formats = {metric.name: metric.format for metric in load(set_up.panel).measures}
+        formats = {metric.name: metric.format for metric in course.panel(set_up.panel).measures}
         name = one_of(match[3], formats, "metric")
         result = measure(course, set_up)
         if name not in result.metrics:

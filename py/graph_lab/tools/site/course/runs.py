@@ -5,8 +5,7 @@ import gzip
 import hashlib
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -15,12 +14,13 @@ import pooch
 
 from ....errors import LabError, MissingDataError
 from ....files import ASSETS, DATA, PACKAGE
-from ....kit.host import picture
+from ....kit.failures import explaining_failures
 from ....kit.panel import Panel
-from ....kit.wire import encode
-from ....llm import cache as reply_file
-from ....llm.client import Client, NotRecordedError
-from ....llm.session import SESSION
+from ....kit.report import picture
+from ....kit.settings import Context
+from ....kit.wire import Encoder
+from ....llm.client import NotRecordedError
+from ....llm.session import Session
 from ...headless import finished_panel
 from .course import Course, SetUp
 
@@ -42,19 +42,14 @@ def _lab_digest() -> str:
     return digest.hexdigest()
 
 
-@contextmanager
-def _replaying(course: Course) -> Iterator[None]:
-    before = SESSION.client
-    SESSION.client = Client(reply_file.Cache([*course.replies, *before.cache]))
-    try:
-        yield
-    finally:
-        SESSION.client = before
-
-
 def finish(course: Course, set_up: SetUp) -> Panel:
-    with _replaying(course):
-        return finished_panel(set_up.panel, set_up.texts, course.uploads(set_up.data))
+    name, context = set_up.panel, Context(Session(course.replies))
+    files = course.uploads(set_up.data)
+    panel = finished_panel(name, set_up.texts, files, context, course.panel(name))
+    if name in course.plug_ins:
+        with explaining_failures():
+            course.plug_ins[name].check_run(panel)
+    return panel
 
 
 class NotMeasuredError(Exception):
@@ -69,7 +64,8 @@ def result_of(course: Course, set_up: SetUp) -> Result | None:
 
 def measure(course: Course, set_up: SetUp) -> Result:
     """A run is made again only if its inputs change."""
-    inputs = (_lab_digest(), set_up, course.uploads(set_up.data), course.replies)
+    source = course.plug_ins[set_up.panel].source if set_up.panel in course.plug_ins else ""
+    inputs = (_lab_digest(), source, set_up, course.uploads(set_up.data), course.replies)
     key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
     kept = pooch.os_cache("graph-learning-lab") / "runs" / f"{key}.json"
     with suppress(OSError, ValueError):
@@ -86,8 +82,8 @@ def measure(course: Course, set_up: SetUp) -> Result:
         )
         advice = "Its model's replies are not recorded. To add them, run `graph-lab record`."
         raise NotMeasuredError(advice) from error
-    figure = base64.b64encode(gzip.compress(encode(picture(panel)), mtime=0)).decode()
-    text = json.dumps([panel.metrics(), panel.summary(), figure])
+    figure = base64.b64encode(gzip.compress(Encoder()(picture(panel)), mtime=0)).decode()
+    text = json.dumps([panel.metrics(), panel.summary(), figure], default=lambda x: x.item())
     with suppress(OSError):
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_text(text, encoding="utf-8")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ....kit.failures import PLUG_INS
 from ....kit.panel import Panel
-from ....panels import load
 from ..course.course import Course, SetUp
 from ..course.runs import result_of
 from ..course.schema import blaming
@@ -16,7 +16,7 @@ def _presets(course: Course, name: str) -> list[dict[str, Any]]:
     own = [(d.title, d.credit, {"data": key}) for key, d in course.data.items() if d.panel == name]
     return [
         {"label": label, "lesson": lesson, "settings": course.set_up(name, values).address()}
-        for label, lesson, values in [*own, *load(name).presets]
+        for label, lesson, values in [*own, *course.panel(name).presets]
     ]
 
 
@@ -31,12 +31,12 @@ def _data_sets(course: Course, name: str, files: Published) -> dict[str, dict[st
 
 
 def describe_figure(course: Course, opening: SetUp, view: str, files: Published) -> dict[str, Any]:
-    name, kind = opening.panel, load(opening.panel)
+    name, kind = opening.panel, course.panel(opening.panel)
     controls = kind.declared.by_name()
     data_sets, presets = _data_sets(course, name, files), _presets(course, name)
     with blaming(f"the {name} panel"):
         first = result_of(course, opening)
-    hidden = course.options[name].hidden
+    hidden, own = course.options[name].hidden, course.plug_ins.get(name)
     return {
         "name": name,
         "kind": kind,
@@ -47,11 +47,14 @@ def describe_figure(course: Course, opening: SetUp, view: str, files: Published)
         "has_weights": kind.networks is not Panel.networks,
         "presets": presets,
         "summary": first.summary if first else "",
-        "listings": core_listings(kind),
+        "listings": [(PLUG_INS + own.file, own.source)] if own else core_listings(kind),
         "declaration": {
             "view": view,
             "texts": kind.declared({}).texts(),
-            "resets": {n: p.traits["resets"] for n, p in controls.items() if "resets" in p.traits},
+            "plugIn": [own.file, own.source] if own else [],
+            "private": [n for n, p in controls.items() if p.is_private],
+            "ofData": [n for n, p in controls.items() if p.traits.get("of_data")],
+            "personal": [n for n, p in controls.items() if p.traits.get("personal")],
             "presets": presets,
             "opening": opening.address(),
             "embedOpening": course.opening(name, {}).address(),

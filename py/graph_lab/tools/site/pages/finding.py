@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from ....panels import load
-from ..course.lessons import Lesson, Prose
+from ..course.lessons import Cell, Lesson, Prose
+from ..course.questions import Exercise, FunctionExercise, Prediction, Question, Quiz
 from .prose import Writer
 
 _HEADING = re.compile(r'<h2 id="([^"]*)">(.*?)</h2>', re.DOTALL)
@@ -44,7 +44,24 @@ def _passages(lesson: Lesson, writer: Writer) -> Iterator[tuple[str, str, str]]:
     for anchor, heading, text in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
         yield f"{lesson.page}#{anchor}", Markup(heading).striptags(), text
     for name in lesson.panels:
-        yield f"{lesson.page}#{name}", load(name).title, f"The {name} panel. {load(name).hint}"
+        kind = writer.course.panel(name)
+        yield f"{lesson.page}#{name}", kind.title, escape(f"The {name} panel. {kind.hint}")
+    for cell in lesson.all(Cell):
+        yield f"{lesson.page}#cell-{cell.id}", f"Code: {cell.id}", escape(cell.code)
+    for question in lesson.all(Question):
+        title = question.title if isinstance(question, Exercise) else question.kind.title()
+        yield f"{lesson.page}#question-{question.id}", title, _asked(question, writer)
+
+
+def _asked(question: Question, writer: Writer) -> str:
+    """What the reader sees of a question before answering it."""
+    texts = [question.question]
+    if isinstance(question, Quiz):
+        texts += [option.text for option in question.options]
+    elif isinstance(question, Prediction):
+        texts += question.options
+    code = question.start if isinstance(question, FunctionExercise) else ""
+    return " ".join([*map(writer.block, texts), escape(code)])
 
 
 def search_index(writers: Mapping[Lesson, Writer]) -> bytes:

@@ -10,7 +10,6 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from ....live import plots
-from ....panels import load
 from ..course.course import Course
 from ..course.lessons import Block, Cell, Figure, Lesson, Prose
 from ..course.questions import (
@@ -97,8 +96,8 @@ def _cells(course: Course, block: Block) -> Iterator[str | Code]:
     elif isinstance(block, Figure):
         result = result_of(course, block.opening)
         yield (
-            f"> **{load(block.opening.panel).title}** is an interactive figure on the course's "
-            f"site. {result.summary if result else ''}"
+            f"> **{course.panel(block.opening.panel).title}** is an interactive figure on the "
+            f"course's site. {result.summary if result else ''}"
         )
     elif isinstance(block, Prediction):
         options = "".join(f"\n- {option}" for option in block.options)

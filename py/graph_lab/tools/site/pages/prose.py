@@ -82,7 +82,8 @@ class Writer:
     def block(self, text: str) -> Markup:
         html = self._render(text, inline=False)
         html = re.sub(_BUTTON_AND_STOP, r'<span class="together">\g<0></span>', html)
-        return Markup(re.sub("<(pre|table)>", r'<\1 tabindex="0">', html))  # they may scroll
+        scrolling = '<(pre|table|div class="math block")>'
+        return Markup(re.sub(scrolling, r'<\1 tabindex="0">', html))
 
     def inline(self, text: str) -> Markup:
         return Markup(self._render(text, inline=True))
