@@ -139,7 +139,7 @@ export class Drawing {
       const wanted = JSON.stringify([node, { ...look, label: "" }, width, nodes.length]);
       if (this.drawnAs.get(marks[index]) === wanted) return;
       this.drawnAs.set(marks[index], wanted);
-      const [halo, body, text, title] = marks[index].children;
+      const [halo, body, text] = marks[index].children;
       const transform = `translate(${points[index].map((at) => at.toFixed(1))})`;
       const note = set(notes[index], { transform });
       set(marks[index], {
@@ -154,7 +154,6 @@ export class Drawing {
       const side = { x: -radius, y: -radius, width: 2 * radius, height: 2 * radius };
       set(body, { ...side, rx: node.square ? 2 : radius, fill: node.fill });
       write(text, node.text ?? "");
-      write(title, node.title);
       write(note, node.note ?? "");
       set(
         note,
@@ -192,7 +191,7 @@ export class Drawing {
 
   private makeNode(index: number): SVGGElement {
     const { click, hover, move } = this.events;
-    const parts = [svg("circle"), svg("rect"), svg("text", { y: 4 }), svg("title")];
+    const parts = [svg("circle"), svg("rect"), svg("text", { y: 4 })];
     const node = svg("g", { class: "node", role: "button", "data-node": index }, ...parts);
     let pressedAt: Point | undefined;
     let dragged = false;
@@ -200,6 +199,8 @@ export class Drawing {
       if (!dragged) click?.(index);
       dragged = false;
     });
+    node.onpointerenter = () => set(this.element, { title: this.nodes[index].title });
+    node.onpointerleave = () => set(this.element, { title: undefined });
     for (const name of ["pointerenter", "focus"]) node.addEventListener(name, () => hover?.(index));
     for (const name of ["pointerleave", "blur"])
       node.addEventListener(name, () => hover?.(undefined));

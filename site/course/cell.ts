@@ -49,7 +49,10 @@ export class Cell implements Client {
       { rootMargin: "400px" },
     );
     nearing.observe(root);
-    find(root, "[data-do=update]").onclick = () => this.reset();
+    find(root, "[data-do=update]").onclick = () => {
+      this.reset();
+      this.runButton.focus();
+    };
     find(root, "[data-do=keep]").onclick = () => {
       keepCode(this.key, this.code, this.edition);
       this.showStored();
@@ -130,7 +133,6 @@ export class Cell implements Client {
     keepCode(this.key, null);
     this.showStored();
     this.output.replaceChildren();
-    this.runButton.focus();
     this.say(wasEdited ? "The original is back. Undo in the editor brings yours back." : "");
   }
 

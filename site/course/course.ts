@@ -21,7 +21,7 @@ function followPlace(page: string, signal: AbortSignal): void {
     const passed = each("main > h2[id]").findLast(
       (heading) => heading.getBoundingClientRect().top < innerHeight / 2,
     );
-    if (passed && !signal.aborted) keepDetail("place", `${page}#${passed.id}`);
+    if (passed) keepDetail("place", `${page}#${passed.id}`);
   };
   const soon = () => {
     clearTimeout(timer);
@@ -29,6 +29,10 @@ function followPlace(page: string, signal: AbortSignal): void {
   };
   if (detail("place").split("#")[0] !== page) keepDetail("place", page);
   addEventListener("scroll", soon, { signal, passive: true });
+  signal.addEventListener("abort", () => {
+    clearTimeout(timer);
+    note();
+  });
 }
 
 /** Call the result whenever the reader comes to this page, with a signal for when they leave. */

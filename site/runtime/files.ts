@@ -94,11 +94,6 @@ export class OwnFiles {
     return this.inUse.some(({ dataSet }) => !dataSet);
   }
 
-  /** Those in use, without saved weights. */
-  get data(): Upload[] {
-    return this.inUse.filter(({ name }) => !/\.npz$/i.test(name));
-  }
-
   /** For the next `open`. No name means the built-in data. Returns notes for the reader. */
   useDataSet(dataSet = ""): string[] {
     const isKnown = Object.hasOwn(this.dataSets, dataSet);

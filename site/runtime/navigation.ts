@@ -29,7 +29,7 @@ export async function swapPagesInPlace(bringToLife: () => Life): Promise<void> {
   });
   let shown: Page | undefined = read(document);
   const pages = new Map([[pathOf(location), shown]]);
-  const overlay = new Overlay(() => history.back());
+  const overlay = new Overlay();
   let latest = 0;
 
   async function go(url: URL, byLink: boolean): Promise<void> {

@@ -10,8 +10,12 @@ export class Overlay {
   private readonly dialog: HTMLDialogElement;
   private readonly contents = new Map<string, HTMLElement>();
 
-  /** Opening adds an entry to the history, so that Back closes it. `close` must go back. */
-  constructor(close: () => void) {
+  constructor() {
+    // Opening adds an entry to the history, so that Back closes it too.
+    const close = () => {
+      this.hide();
+      history.back();
+    };
     const closer = button("Close", close, { class: "close" });
     this.dialog = html("dialog", { class: "overlay" }, html("div", {}, closer, this.body));
     this.dialog.onclick = ({ target }) => target === this.dialog && close();

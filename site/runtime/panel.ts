@@ -3,7 +3,7 @@
 import { find } from "../charts/dom";
 import type { Layout } from "../charts/figure";
 import { forgetMeasurements } from "../charts/measure";
-import { fromLink, type Preset, toLink } from "./address";
+import type { Preset } from "./address";
 import { siteUrl } from "./config";
 import { Controls } from "./controls";
 import { offerExports } from "./exports";
@@ -15,32 +15,14 @@ import { presenter } from "./presenter";
 import type { Command, Texts, Upload } from "./protocol";
 import { type Client, lab, type News, type Python, sandbox } from "./python";
 import { Readout } from "./readout";
+import { type Declaration, Settings } from "./settings";
 import type { Handler, Picture, Report } from "./types";
-import { readSettings, writeSettings } from "./url";
+import { writeSettings } from "./url";
 import type { PanelHandle, Pointed, Views } from "./view";
 import { bytesOf, decode, decoder, gunzip } from "./wire";
 
 const PAUSE_MILLISECONDS = 70;
-
-/** From `tools/site/pages/figures.py`. */
-interface Declaration {
-  /** The script with the panel's own views, if it has any. */
-  view: string;
-  /** The file and the source of a course's own panel. */
-  plugIn: string[];
-  texts: Texts;
-  private: string[];
-  ofData: string[];
-  personal: string[];
-  presets: Preset[];
-  opening: Texts;
-  embedOpening: Texts;
-  dataSets: Record<string, Record<string, string>>;
-  firstFigure: string;
-}
-
-const only = (texts: Texts, keeps: (name: string) => boolean): Texts =>
-  Object.fromEntries(Object.entries(texts).filter(([name]) => keeps(name)));
+const STUCK_MILLISECONDS = 5000;
 
 export class Panel implements PanelHandle, Client {
   readonly name: string;
@@ -59,9 +41,7 @@ export class Panel implements PanelHandle, Client {
   private readonly messages: Messages;
   private readonly files: OwnFiles;
   private readonly handlers = new Map<string, () => void>();
-  /** Every setting as Python last reported it, and those that differ from their defaults now. */
-  private texts: Texts;
-  private changed: Texts;
+  private readonly settings: Settings;
   private detour = "";
   private state: Report["state"] = "loading";
   private serial = 0;
@@ -90,14 +70,8 @@ export class Panel implements PanelHandle, Client {
     });
     this.name = root.dataset.panel ?? "";
     this.declared = JSON.parse(find(root, "script").textContent ?? "");
-    this.texts = this.declared.texts;
-    const { opening, embedOpening, presets, dataSets } = this.declared;
-    const link = readSettings(this.name, address);
-    const { data, ...changed } = fromLink(link, opening, presets);
-    const own = link.data ? undefined : kept;
-    this.changed = { ...changed, ...own?.texts };
+    const { presets, dataSets } = this.declared;
     this.controls = new Controls(root, (changes) => this.set(changes));
-    this.controls.show({ ...this.texts, ...this.changed });
     [this.readout, this.messages] = [new Readout(root), new Messages(root)];
     this.guide = new Guide(root);
     this.files = new OwnFiles(root, dataSets, keeper, {
@@ -106,16 +80,21 @@ export class Panel implements PanelHandle, Client {
         this.guide.say("");
         this.order(["load"], files);
       },
-      roles: () => this.changed.roles ?? "",
+      roles: () => this.settings.changed.roles ?? "",
       setRoles: (roles) => this.set({ roles }),
       say: (note) => this.messages.show("", [note]),
     });
+    this.settings = new Settings(this.name, this.declared, this.files);
+    const { data, ...changed } = this.settings.askedBy(address);
+    const own = data && data !== this.declared.opening.data ? undefined : kept;
+    this.settings.changed = { ...changed, ...own?.texts };
+    this.controls.show({ ...this.settings.texts, ...this.settings.changed });
     this.standingNotes = this.files.useDataSet(data);
     if (own) this.files.restore(own.files);
     if (own === null) this.standingNotes.push("Your files could not be kept. Choose them again.");
     offerExports(root, {
       handle: (action, handler) => this.handlers.set(action, handler),
-      link: (isEmbed) => this.link(this.texts, isEmbed ? embedOpening : opening),
+      link: (isEmbed) => this.settings.link(isEmbed),
       detour: () => this.detour,
       askPython: (what) => this.order(["export", what]),
     });
@@ -129,7 +108,7 @@ export class Panel implements PanelHandle, Client {
       .set("present", presenter(root, refit))
       .set("reseed", () => {
         const offset = 1 + Math.floor(Math.random() * 9998); // never the same seed again
-        this.set({ seed: String(((Number(this.changed.seed) || 0) + offset) % 10_000) });
+        this.set({ seed: String(((Number(this.settings.changed.seed) || 0) + offset) % 10_000) });
       });
     root.addEventListener("click", ({ target, detail }) => {
       const { action, preset } = (target as Element).closest("button")?.dataset ?? {};
@@ -141,13 +120,10 @@ export class Panel implements PanelHandle, Client {
 
   /** Its page is on show. If a link led back to it, that link's settings apply, if it has any. */
   async enter(followsLink: boolean): Promise<void> {
-    const { opening, presets } = this.declared;
-    const link = readSettings(this.name);
-    const isOther = JSON.stringify(link) !== JSON.stringify(this.link(this.texts));
     this.isAway = false;
-    if (followsLink && isOther && Object.keys(link).length)
-      this.setUp(fromLink(link, opening, presets));
-    else if (this.opened) this.writeAddress(this.texts);
+    if (followsLink && this.settings.differFrom(location.href))
+      this.setUp(this.settings.askedBy(location.href));
+    else if (this.opened) this.writeAddress();
     // The figures come first, so that on a slow line they do not compete with Python's download.
     if (lab.isRunning) this.open();
     this.firstFigure ??= this.readFirstFigure();
@@ -162,6 +138,10 @@ export class Panel implements PanelHandle, Client {
     this.resumes = this.state === "running" || this.queued;
     if (this.resumes) this.pause();
     this.isAway = true;
+    // Code of the reader's that never ends must not hold up the next page's cells.
+    const isStuck = () => this.isAway && this.isDriven && this.isWaiting;
+    if (this.isDriven)
+      setTimeout(() => isStuck() && sandbox.restart("Stopped."), STUCK_MILLISECONDS);
   }
 
   reopen(note: string): void {
@@ -192,14 +172,9 @@ export class Panel implements PanelHandle, Client {
    * files or work, they are asked first. Settles with what they chose.
    */
   async setUp({ data, ...settings }: Texts, beside?: Element): Promise<"theirs" | "ours" | null> {
-    const { ofData, personal } = this.declared;
     const hasFiles = this.files.areOwn;
-    const isTheirs = (name: string) =>
-      personal.includes(name) || (hasFiles && ofData.includes(name));
-    const theirs = only(this.changed, isTheirs);
-    const assumed = { ...this.declared.opening, ...settings };
     let keeps = false;
-    if (hasFiles || Object.keys(theirs).some((name) => theirs[name] !== assumed[name])) {
+    if (hasFiles || this.settings.losesWork(settings)) {
       const what = hasFiles ? "files" : "choices";
       const answers = [`Keep my ${what}`, `Drop my ${what}`, "Cancel"];
       const question = `This was made for the course’s example. Apply it with your own ${what}?`;
@@ -209,12 +184,10 @@ export class Panel implements PanelHandle, Client {
     }
     this.open();
     if (!(keeps && hasFiles)) this.files.useDataSet(data);
-    this.adopt({
-      ...only(this.changed, (name) => name === "speed"),
-      ...(keeps ? { ...only(settings, (name) => !isTheirs(name)), ...theirs } : settings),
-    });
+    this.settings.texts = this.declared.texts;
+    this.adopt(this.settings.after(settings, keeps));
     this.queued = false;
-    this.order(["open", this.changed, null], this.files.data);
+    this.order(["open", this.settings.changed, null], this.files.inUse);
     return keeps ? "theirs" : "ours";
   }
 
@@ -289,7 +262,7 @@ export class Panel implements PanelHandle, Client {
     this.layout = new Layout(find(this.root, ".figure"), this, own?.default ?? {});
     if (!this.pictureIsFirst) return;
     this.picture = first;
-    const isOther = this.files.areOwn || Object.keys(this.link(this.texts)).length;
+    const isOther = this.files.areOwn || Object.keys(this.settings.link()).length;
     this.readout.results(isOther ? undefined : first);
     if (!isOther) this.files.describe(first?.understood ?? null);
   }
@@ -305,7 +278,7 @@ export class Panel implements PanelHandle, Client {
       this.declared.firstFigure !== "" &&
       !this.files.areOwn &&
       data === this.files.dataSet;
-    this.order(["open", this.changed, isOnShow ? first : null], this.files.inUse);
+    this.order(["open", this.settings.changed, isOnShow ? first : null], this.files.inUse);
     this.files.takeHandover();
   }
 
@@ -328,19 +301,19 @@ export class Panel implements PanelHandle, Client {
 
   private set(changes: Texts): void {
     this.open();
-    this.adopt({ ...this.changed, ...changes });
+    this.adopt({ ...this.settings.changed, ...changes });
     this.order(["change", changes]);
   }
 
   /** Show new settings at once, before Python has checked them. */
   private adopt(changed: Texts): void {
-    this.changed = changed;
+    this.settings.changed = changed;
     this.standingNotes = [];
-    this.controls.show({ ...this.texts, ...changed });
+    this.controls.show({ ...this.settings.texts, ...changed });
     this.guide.say("");
     if (this.state === "loading") this.readout.results(undefined);
     if (this.state === "done") this.show("ready"); // what is on show was done with other settings
-    this.writeAddress(this.declared.texts);
+    this.writeAddress();
   }
 
   private async usePreset({ settings, lesson }: Preset): Promise<void> {
@@ -359,22 +332,9 @@ export class Panel implements PanelHandle, Client {
     find(this.root, ".driven").hidden = python === lab;
   }
 
-  private isPrivate(name: string): boolean {
-    return this.files.areOwn && this.declared.private.includes(name);
-  }
-
-  private link(texts: Texts, opening = this.declared.opening): Texts {
-    const changed = { ...this.changed, data: this.files.dataSet };
-    const link = toLink(changed, texts, opening, this.declared.presets);
-    return only(link, (name) => !this.isPrivate(name));
-  }
-
-  private writeAddress(texts: Texts): void {
-    // An empty value is kept too, since a course's opening value must not come back in its place.
-    const { opening, texts: defaults } = this.declared;
-    const all = { ...only(defaults, (name) => name in opening), ...this.changed };
-    this.keeper.keepTexts(this.files.areOwn ? only(all, (x) => this.isPrivate(x)) : undefined);
-    if (!this.isAway) writeSettings(this.name, this.link(texts));
+  private writeAddress(): void {
+    this.keeper.keepTexts(this.files.areOwn ? this.settings.withheld() : undefined);
+    if (!this.isAway) writeSettings(this.name, this.settings.link());
   }
 
   private order(command: Command, files?: Upload[]): void {
@@ -403,16 +363,23 @@ export class Panel implements PanelHandle, Client {
     if (report.picture?.is_new) this.files.describe(report.picture.understood);
     this.readout.results(report.is_current ? this.picture : undefined);
     if (isLatest) {
-      if (this.isEditing && JSON.stringify(report.changed) !== JSON.stringify(this.changed))
+      if (
+        this.isEditing &&
+        JSON.stringify(report.changed) !== JSON.stringify(this.settings.changed)
+      )
         this.guide.say("");
       this.isEditing = false;
       this.files.show(report.files, report.took_files);
-      ({ texts: this.texts, changed: this.changed, detour: this.detour } = report);
+      ({
+        texts: this.settings.texts,
+        changed: this.settings.changed,
+        detour: this.detour,
+      } = report);
       this.queued = this.isWaiting = false;
       this.root.ariaBusy = report.is_previewing ? "true" : null;
       this.root.toggleAttribute("data-previewing", report.is_previewing);
       this.controls.show(report.texts, report.unused);
-      this.writeAddress(report.texts);
+      this.writeAddress();
       this.show(report.state);
     }
     if (!report.picture) this.python.send({ type: "drawn", id: this.id });

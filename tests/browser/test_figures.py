@@ -144,7 +144,7 @@ def test_a_swipe_scrolls_past_a_map_and_drags_a_point_and_a_tap_removes_a_link(r
     expect(page).not_to_have_url(re.compile("50:91|50%3A91"))
     assert page.evaluate("scrollY") == before
     swipe(page, box["x"] - 90, box["y"] + 40, -120)
-    page.wait_for_function(f"scrollY > {before + 50}")
+    page.wait_for_function(f"() => scrollY > {before + 50}")
 
     page = reader.visit(embed("message-passing", graph="path"), **PHONE)
     panel = Panel(page, "message-passing").wait().press("Remove")

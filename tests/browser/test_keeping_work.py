@@ -2,7 +2,7 @@
 
 import json
 import re
-from urllib.parse import unquote
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -96,7 +96,7 @@ def test_the_place_on_a_page_outlasts_back_forward_and_a_reload(reader):
 
     def is_at(place, title):
         page.wait_for_function(
-            f"document.title.startsWith('{title}') && Math.abs(scrollY - {place}) < 60"
+            f"() => document.title.startsWith('{title}') && Math.abs(scrollY - {place}) < 60"
         )
 
     scroll_to(1800)
@@ -145,7 +145,7 @@ def test_settings_about_one_table_do_not_stop_the_next(reader):
     tasks = give(reader.open("tasks"), TABLE)
     tasks.root.get_by_label("Role of secrety").select_option("ignored")
     expect(reloaded(tasks.wait()).root.get_by_label("Role of secrety")).to_have_value("ignored")
-    other = "a,b\n" + "".join(f"{n},{n % 2}\n" for n in range(30))
+    other = "a,b\n" + "".join(f"{n % 7},{n % 2}\n" for n in range(30))
     assert give(tasks, [other], "other").metrics()["rows"] == 30
 
 
@@ -225,7 +225,7 @@ def test_nothing_from_a_file_enters_an_address(reader, name):
     assert "?" not in shared(panel, "Copy link").inner_text()
     assert "?" not in shared(panel, "Embed").inner_text()
     assert reloaded(panel).metrics() == edited
-    assert unquote(panel.page.url).endswith(f"/{name}/")
+    assert not urlsplit(panel.page.url).query
     assert "secret" not in json.dumps(panel.page.evaluate("({ ...localStorage })"))
 
 

@@ -81,7 +81,22 @@ def test_own_files_give_the_command_lines_figures(engine, site):
     engine.get(site + embed("gcn", speed="max"))
     wait_for(engine, "[data-state=ready] [type=file]").send_keys("\n".join(map(str, files)))
     wait_for(engine, ".understood li")
-    assert finished_run(engine) == nearly(headless.run("gcn", {}, files))
+    expected = nearly(headless.run("gcn", {}, files))
+    assert finished_run(engine) == expected
+    engine.refresh()
+    assert finished_run(engine) == expected
+    click(engine, "[data-action=clear-files]")
+    wait_for(engine, ".understood:empty")
+
+
+def test_a_model_outlasts_search_and_the_next_chapter(engine, site):
+    engine.get(site + "neural-networks.html?playground.epochs=7")
+    assert finished_run(engine)["epoch"] == 7
+    for link, arrival in (("[aria-label=Search]", "dialog[open] input"), ("[rel=next]", "#gcn")):
+        click(engine, link)
+        wait_for(engine, arrival)
+        engine.execute_script("history.back()")
+        wait_for(engine, "body:not(:has(dialog)) #playground[data-state=done] [data-value='7']")
 
 
 def test_a_click_lands_where_it_is_made_in_the_presenter_view(engine, site):

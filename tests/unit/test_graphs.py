@@ -99,7 +99,13 @@ def test_step_keeps_the_best_weights_after_early_stopping():
 
 
 def test_a_step_past_the_last_epoch_goes_on_from_the_latest_weights():
-    chosen = {"dataset": "generated", "patience": 500, "l2": 0, "dropout": 0, "homophily": 0.4}
+    chosen = {
+        "dataset": "generated",
+        "patience": 500,
+        "l2": 0,
+        "homophily": 0.4,
+        "learning_rate": 0.1,
+    }
     panel = finish("gcn", epochs=60, **chosen)
     assert panel.trainer.best_epoch < 60
     list(panel.step())

@@ -149,6 +149,13 @@ def test_training_goes_on_from_loaded_weights(name, texts):
     assert order(host, "press", "reset")["epoch"] == 0
 
 
+def test_weights_that_do_not_fit_a_preset_are_said_to_be_unused():
+    host = opened("gcn")
+    load(host, ("mine.npz", weights.saved("gcn", finished_panel("gcn", {"epochs": "5"}))))
+    assert order(host, "open", {"depth": "3"}, None)["epoch"] == 0
+    assert "not used" in host.experiment.notes[0]
+
+
 def test_a_script_says_when_it_will_not_repeat_the_run():
     host = opened(epochs="5")
     order(host, "change", {"learning_rate": "0.1"})

@@ -1,7 +1,6 @@
 """A panel's settings, files and run. It decides when a change needs a new run."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 
 from ..errors import LabError, MissingDataError
 from ..uploads import Upload
@@ -54,9 +53,13 @@ class Experiment:
         ]
         self._begin(None)
         if any(file.is_weights for file in files):
-            with suppress(LabError):
+            try:
                 self._set_up(self.settings.changed_texts(), files)
                 return
+            except MissingDataError:
+                raise
+            except LabError:
+                self.notes.append("The loaded weights do not fit these settings, and are not used.")
         self.is_first_figure = first == self.settings.changed_texts()
         if not self.is_first_figure:
             self.restart()

@@ -55,7 +55,7 @@ class PointSettings(PacedSettings):
 def roomiest_place(points: Array) -> Array:
     """Where in the unit square a new point would have most room, for readers who do not point."""
     places = (np.indices((5, 5)).reshape(2, -1).T + 0.5) / 5
-    place: Array = places[np.linalg.norm(places[:, None] - points, axis=2).min(1).argmax()]
+    place: Array = places[((places[:, None] - points) ** 2).sum(2).min(1).argmax()]
     return place
 
 

@@ -78,7 +78,7 @@ class Server:
     def _hide_token(self, text: str) -> str:
         return " ".join((text.replace(self.token, "…") if self.token else text).split())[:200]
 
-    def _exchange(self, path: str, body: str, heard: Callable[[str], None]) -> Waiting[Exchange]:
+    def _exchange(self, path: str, body: str, on_text: Callable[[str], None]) -> Waiting[Exchange]:
         exchange = self.transport(self.endpoint + path, self.token, body)
         seen, quiet_since = 0, time.monotonic()
         try:
@@ -87,7 +87,7 @@ class Server:
                     raise LabError("The server's answer does not end.")
                 if len(so_far) > seen:
                     seen, quiet_since = len(so_far), time.monotonic()
-                    heard(so_far if exchange.status == 200 else "")
+                    on_text(so_far if exchange.status == 200 else "")
                 if time.monotonic() - quiet_since > self.timeout:
                     raise LabError(
                         f"The server said nothing for {self.timeout:g} s, so the request timed out."
@@ -98,10 +98,10 @@ class Server:
         return exchange
 
     def _fetch(
-        self, path: str, body: str = "", heard: Callable[[str], None] = lambda _: None
+        self, path: str, body: str = "", on_text: Callable[[str], None] = lambda _: None
     ) -> Waiting[str]:
         for pause in (*BUSY_PAUSES, None):
-            exchange = yield from self._exchange(path, body, heard)
+            exchange = yield from self._exchange(path, body, on_text)
             if exchange.status != 503 or pause is None:
                 break
             resume = time.monotonic() + pause

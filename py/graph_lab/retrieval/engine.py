@@ -57,6 +57,7 @@ class Engine:
         return free
 
     def _score(self, tool: Tool, query: str, parsed: Parsed) -> Array:
+        """sₜ(q, i): how well each item i answers the query q, by the tool t."""
         if tool.kind == "text":
             return self._text(query)
         if tool.kind == "path":
@@ -81,6 +82,7 @@ class Engine:
         return self._by_split[split]
 
     def totals(self, split: str, weights: Array) -> Array:
+        """score(q, i) = Σₜ wₜ sₜ(q, i), for each query of a split and each item."""
         return np.einsum("t,qti->qi", weights, self.split_scores(split))
 
     def results(self, split: str, weights: Array) -> Results:

@@ -72,8 +72,10 @@ def _run(arguments: argparse.Namespace) -> None:
     # `--data` swallows all that follows it, settings included.
     late = [word for word in arguments.data if "=" in word and not Path(word).exists()]
     paths = [Path(word) for word in arguments.data if word not in late]
-    roles, context = getattr(find_panel(arguments.panel, arguments.course), "roles", ()), None
+    roles: Sequence[str] = ()
+    context = None
     if arguments.endpoint or arguments.replies or arguments.model:
+        roles = getattr(find_panel(arguments.panel, arguments.course), "roles", ())
         if not roles:
             raise LabError(f"the {arguments.panel} panel uses no language model")
         from .recording.recorder import connect, prepare

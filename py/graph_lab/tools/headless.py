@@ -11,16 +11,20 @@ from ..kit.panel import Panel
 from ..kit.settings import Context, no_such
 from ..kit.weights import set_up
 from ..uploads import MOST_BYTES, Upload
-from .plug_ins import plug_in_files, read_plug_in
+from .plug_ins import PlugIn, plug_in_files, read_plug_in
+
+
+def find_plug_in(name: str, course: Path) -> PlugIn | None:
+    """None for one of the lab's own panels."""
+    if name in panels.names():
+        return None
+    if name not in (own := plug_in_files(course)):
+        raise LabError(f"there is no panel {no_such(name, [*panels.names(), *own])}")
+    return read_plug_in(name, own[name])
 
 
 def find_panel(name: str, course: Path = Path()) -> type[Panel]:
-    """One of the lab's, or else one of the course's own."""
-    if name in panels.names():
-        return panels.load(name)
-    if name not in (own := plug_in_files(course)):
-        raise LabError(f"there is no panel {no_such(name, [*panels.names(), *own])}")
-    return read_plug_in(name, own[name]).kind
+    return own.kind if (own := find_plug_in(name, course)) else panels.load(name)
 
 
 def finished_panel(
@@ -28,13 +32,16 @@ def finished_panel(
     texts: Mapping[str, str],
     files: Sequence[Upload] = (),
     context: Context | None = None,
-    kind: type[Panel] | None = None,
+    plug_in: PlugIn | None = None,
 ) -> Panel:
     """The panel after its main action. Unlike a link, a script gets no default for a bad value."""
     with explaining_failures():
-        panel, weights = set_up(name, kind or find_panel(name), texts, files, context)
+        kind = plug_in.kind if plug_in else panels.load(name)
+        panel, weights = set_up(name, kind, texts, files, context)
         if not (weights and getattr(panel, "is_training", False)):
             panel.complete()
+        if plug_in:
+            plug_in.check_run(panel)
     return panel
 
 
@@ -56,10 +63,10 @@ def run(
         {key: str(value) for key, value in settings.items()},
         [read_upload(Path(path)) for path in data],
     )
-    kind = find_panel(name, Path(course))
+    plug_in = find_plug_in(name, Path(course))
     while True:
         try:
-            panel = finished_panel(name, texts, files, context, kind)
+            panel = finished_panel(name, texts, files, context, plug_in)
         except MissingDataError as missing:
             from .converters.downloads import DOWNLOADS, obtain
 
@@ -69,8 +76,7 @@ def run(
         else:
             for fact in panel.understood.facts if panel.understood else []:
                 print(fact, file=sys.stderr)
-            with explaining_failures():
-                return panel.metrics()
+            return panel.metrics()
 
 
 def reference() -> str:

@@ -75,5 +75,6 @@ def record(course: Course, server: Server, model: str, out: Path) -> None:
             for label, set_up in _set_ups(course, name):
                 print(f"{name}: {label}", file=sys.stderr)
                 texts = set_up.texts | dict.fromkeys(kind.roles, model)
-                finished_panel(name, texts, course.uploads(set_up.data), Context(session), kind)
+                files, plug_in = course.uploads(set_up.data), course.plug_ins.get(name)
+                finished_panel(name, texts, files, Context(session), plug_in)
     print(f"{out} holds {len(list(replies)):,} replies")

@@ -14,7 +14,6 @@ import pooch
 
 from ....errors import LabError, MissingDataError
 from ....files import ASSETS, DATA, PACKAGE
-from ....kit.failures import explaining_failures
 from ....kit.panel import Panel
 from ....kit.report import picture
 from ....kit.settings import Context
@@ -44,12 +43,8 @@ def _lab_digest() -> str:
 
 def finish(course: Course, set_up: SetUp) -> Panel:
     name, context = set_up.panel, Context(Session(course.replies))
-    files = course.uploads(set_up.data)
-    panel = finished_panel(name, set_up.texts, files, context, course.panel(name))
-    if name in course.plug_ins:
-        with explaining_failures():
-            course.plug_ins[name].check_run(panel)
-    return panel
+    files, plug_in = course.uploads(set_up.data), course.plug_ins.get(name)
+    return finished_panel(name, set_up.texts, files, context, plug_in)
 
 
 class NotMeasuredError(Exception):
