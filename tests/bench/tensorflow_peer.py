@@ -33,8 +33,10 @@ EPOCHS = """async ([backend, route]) => {
   function sparse(rows, columns, height, width) {
     const [forward, backward] = [oneWay(rows, columns, height), oneWay(columns, rows, width)];
     return (values, dense) =>
-      tf.customGrad((x) => ({
-        value: forward(values, x), gradFunc: (g) => backward(values, g) }))(dense);
+      tf.customGrad((x, save) => {
+        save([values]);
+        return { value: forward(values, x), gradFunc: (g, [saved]) => backward(saved, g) };
+      })(dense);
   }
 
   const size = cora.labels.length, nodes = [...Array(size).keys()];

@@ -2,6 +2,7 @@
 
 import json
 import re
+import weakref
 
 import numpy as np
 import pytest
@@ -154,6 +155,24 @@ def test_weights_that_do_not_fit_a_preset_are_said_to_be_unused():
     load(host, ("mine.npz", weights.saved("gcn", finished_panel("gcn", {"epochs": "5"}))))
     assert order(host, "open", {"depth": "3"}, None)["epoch"] == 0
     assert "not used" in host.experiment.notes[0]
+
+
+def test_the_points_in_a_file_of_weights_leave_with_it():
+    trained = finished_panel("hull", {"network": "scratch", "epochs": "1", "points": "1:2,9:3,4:8"})
+    host = opened("hull")
+    assert load(host, ("mine.npz", weights.saved("hull", trained)))["points"] == 3
+    order(host, "press", "reset")
+    assert host.experiment.settings.changed_texts() == {"network": "scratch", "epochs": "1"}
+
+
+def test_a_run_that_is_replaced_is_freed():
+    host = opened("gcn")
+    order(host, "press", "step")
+    host.report()
+    model = weakref.ref(host.experiment.panel.model)
+    order(host, "press", "reset")
+    host.report()
+    assert model() is None
 
 
 def test_a_script_says_when_it_will_not_repeat_the_run():

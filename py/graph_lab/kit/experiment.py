@@ -17,6 +17,7 @@ class Experiment:
         self.is_first_figure = False
         self.has_run = False
         self.weights: Upload | None = None  # the file that this run began from
+        self._about_their_data: dict[str, str] = {}
         self.notes: list[str] = []
 
     def _read(self, texts: Mapping[str, str], files: Sequence[Upload]) -> Settings:
@@ -30,6 +31,10 @@ class Experiment:
             panel.detour = "it began from saved weights" if weights else ""
 
     def restart(self) -> Panel:
+        if self.weights and not self.settings.files:
+            # What the weights said of their data goes with them, or it would enter the address.
+            texts = self.settings.changed_texts().items() - self._about_their_data.items()
+            self.settings = self._read(dict(sorted(texts)), ())
         self._begin(None)  # if the new one fails, the old one must not pass for it
         self._begin(panel := self.kind(self.settings))
         return panel
@@ -117,3 +122,7 @@ class Experiment:
         from .weights import set_up  # few visits need it, so it is kept out of the start-up
 
         self._begin(*set_up(self.name, self.kind, texts, files, self.context))
+        controls, texts = self.settings.by_name(), self.settings.texts()
+        self._about_their_data = {
+            n: x for n, x in texts.items() if controls[n].traits.get("of_data")
+        }

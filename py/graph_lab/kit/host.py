@@ -1,5 +1,6 @@
 """One panel's end of the conversation with a page: it takes commands, and reports back."""
 
+import gc
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -139,9 +140,11 @@ class Host:
     def report(self) -> bytes:
         experiment, shown = self.experiment, None
         if panel := experiment.panel:
+            is_new, self._pictured = panel is not self._pictured, panel
+            if is_new:
+                gc.collect()  # the last run is in cycles, and the collector ignores arrays' sizes
             with self._catching():
-                shown = picture(panel, panel is not self._pictured, experiment.has_run)
-            self._pictured = panel
+                shown = picture(panel, is_new, experiment.has_run)
         try:
             return self._encode(self._report(shown))
         except (TypeError, ValueError) as error:
