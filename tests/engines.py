@@ -51,6 +51,11 @@ def wait_for(browser, selector):
 
 
 def click(browser, selector):
+    # WebKit's driver can return before the page's scripts have run, and figures move the text.
+    is_laid_out = """return document.readyState === "complete" &&
+      performance.getEntriesByName("first-figure").length >=
+      document.querySelectorAll("[data-panel]").length"""
+    WebDriverWait(browser, 90, 0.1).until(lambda _: browser.execute_script(is_laid_out))
     element = wait_for(browser, selector)
     browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
     element.click()

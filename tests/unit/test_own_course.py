@@ -33,6 +33,7 @@ def started(tmp_path_factory):
 
 def test_every_commented_example_builds(started, tmp_path):
     shutil.copy(started / "welcome.md", tmp_path)
+    shutil.copytree(started / "panels", tmp_path / "panels")
     shutil.copytree(FORMATS / "course-1/data", tmp_path / "data")
     shutil.copy(FORMATS / "replies-1.json", tmp_path / "replies.json")
     head, version, rest = (started / "course.toml").read_text("utf-8").partition("version = 1")
